@@ -1,0 +1,1 @@
+"""The parameter ledger, the ready-made boards and the sample measurements."""

@@ -1,0 +1,181 @@
+"""A board, how it scales with the ball, and its JSON file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import board_checks, checks, files
+from .checks import InputError
+from .features import Bump, Goal, Hole, Pair, Wall, bounds, extent, pair, times
+
+GOAL_SPEED = 0.08  # m/s
+GOAL_DWELL = 3.0  # s
+MOST = {"walls": 20_000, "holes": 5_000, "bumps": 1_000}
+_FORMAT = 1
+_MEGABYTES = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Board:
+    """A floor of `size` metres with walls, holes and bumps. `size=None` is an endless plane.
+
+    The ball starts at `start`, or at the centre. A board keeps its size, unless `ball_radius`
+    names the ball that it was drawn for: then it grows and shrinks with the ball.
+    """
+
+    __pydantic_config__ = files.STRICT
+    size: Pair | None
+    walls: Sequence[Wall] = ()
+    holes: Sequence[Hole] = ()
+    bumps: Sequence[Bump] = ()
+    start: Pair = field(default=None)  # type: ignore[arg-type]
+    goal: Goal | None = None
+    name: str = "board"
+    ball_radius: float | None = None
+
+    def __post_init__(self) -> None:
+        for key, kind in (("walls", Wall), ("holes", Hole), ("bumps", Bump)):
+            checks.settle(self, **{key: _checked_list(key, getattr(self, key), kind)})
+        checks.instance("A board's name", self.name, str, '"my maze"')
+        if self.goal is not None:
+            checks.instance("goal", self.goal, Goal, "lp.Goal(center=(1, 1), radius=0.025)")
+        if self.ball_radius is not None:
+            checks.settle(self, ball_radius=extent("ball_radius", self.ball_radius))
+        start = None if self.start is None else pair("start", self.start)
+        if self.size is None:
+            if self.walls or self.holes or self.bumps or self.goal:
+                raise InputError("The endless plane is empty. Give a size to put things on it.")
+            checks.settle(self, start=start or (0.0, 0.0))
+        else:
+            width, height = (extent("A board's size", side) for side in pair("size", self.size))
+            size = width, height
+            board_checks.check_layout(size, self.walls, self.holes, self.bumps, start, self.goal)
+            checks.settle(self, size=size, start=start or times(size, 0.5))
+        _ = self.reliefs
+
+    @cached_property
+    def reliefs(self) -> list[board_checks.Relief]:
+        """The steepest slope and the tightest hollow on each bump."""
+        return board_checks.survey(self.bumps)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.size or 0, self.walls, self.holes, self.bumps, self.start))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        if self.size is None:
+            return f"<Board {self.name!r}: endless>"
+        counts = ", ".join(f"{len(getattr(self, key))} {key}" for key in MOST)
+        return f"<Board {self.name!r}: {self.size[0]:.4g} × {self.size[1]:.4g} m, {counts}>"
+
+    @property
+    def base(self) -> "Board":
+        """The board as it was drawn, before it was fitted to a ball."""
+        return self.__dict__.get("_base", self)  # type: ignore[no-any-return]
+
+    def fitted(self, radius: float) -> "Board":
+        """The board for a ball of this radius. It is always scaled from its base."""
+        scales = self.ball_radius not in (None, radius)
+        board = _fitted(self.base, radius) if scales else self
+        board_checks.check_fits_ball(board.reliefs, radius)
+        return board
+
+    def opened(self) -> "Board":
+        """The board without the walls that line a whole side."""
+        if self.size is None:
+            return self
+        if self.base is not self and self.ball_radius:
+            return self.base.opened().fitted(self.ball_radius)
+        return replace(self, walls=[w for w in self.walls if not _lines_a_side(w, self.size)])
+
+    def shape(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+        """The floor's height, and its slopes along x and y, on the grid of rising `x` and `y`.
+
+        The result's axes are (quantity, y, x).
+        """
+        xs, ys = np.atleast_1d(np.asarray(x, float)), np.atleast_1d(np.asarray(y, float))
+        total = np.zeros((3, len(ys), len(xs)))
+        for bump in self.bumps:
+            edges = bounds(bump)
+            across, up = slice(*xs.searchsorted(edges[:2])), slice(*ys.searchsorted(edges[2:]))
+            total[:, up, across] += bump.shape(xs[across], ys[up, None])[:3]
+        return total
+
+    def document(self) -> dict[str, Any]:
+        """The board as plain lists and dictionaries."""
+        document = {entry.name: getattr(self, entry.name) for entry in fields(self)}
+        document |= {key: [dict(vars(feature)) for feature in document[key]] for key in MOST}
+        return document | {"goal": self.goal and dict(vars(self.goal))}
+
+    def save(self, path: files.PathLike) -> None:
+        """Write the board as JSON, for `lp.load_board`."""
+        files.write_json(path, {"format": _FORMAT, **self.document()})
+
+
+def load_board(source: files.Source) -> Board:
+    """Read a board from a JSON file: a path, bytes or an open binary file."""
+    name = files.source_name(source)
+    document = files.parse_json(files.read_bytes(source, _MEGABYTES), name)
+    files.check_format(document, _FORMAT, name)
+    return board_from(document, name)
+
+
+def board_from(document: Any, name: str) -> Board:
+    if not isinstance(document, dict):
+        raise InputError(f'{name} must hold one object, such as {{"size": [0.3, 0.6]}}.')
+    unit = extent(f"{name}: unit", document.get("unit", 1))
+    entries = {k: v for k, v in document.items() if k != "unit" and (v is not None or k == "size")}
+    board = files.build(Board, entries, name)
+    return board if unit == 1 else _scaled(board, unit, growth=1.0)
+
+
+def _checked_list(key: str, features: Any, kind: type) -> tuple[Any, ...]:
+    example = f"{key}=[lp.{kind.__name__}(…)]"
+    if isinstance(features, str) or not hasattr(features, "__iter__"):
+        raise InputError(f"{key} must be a list, as in {example}, not {checks.shown(features)}.")
+    features = tuple(features)
+    if len(features) > MOST[key]:
+        raise InputError(f"The board has {len(features):,} {key}. The limit is {MOST[key]:,}.")
+    return tuple(checks.instance(f"{key}[{i}]", f, kind, example) for i, f in enumerate(features))
+
+
+def _lines_a_side(wall: Wall, size: Pair) -> bool:
+    for along, across, length, width in ((wall.x, wall.y, *size), (wall.y, wall.x, *size[::-1])):
+        # A side may stop short at the corners, by the thickness of its neighbours.
+        slack = 1.001 * (across[1] - across[0])
+        spans = along[0] <= slack and along[1] >= length - slack
+        if spans and slack < width / 4 and min(across[0], width - across[1]) <= 1e-9:
+            return True
+    return False
+
+
+def _scaled(board: Board, factor: float, growth: float) -> Board:
+    scaled = Board(
+        size=board.size and times(board.size, factor),
+        walls=[wall.scaled(factor) for wall in board.walls],
+        holes=[hole.scaled(factor) for hole in board.holes],
+        bumps=[bump.scaled(factor, growth) for bump in board.bumps],
+        goal=board.goal and board.goal.scaled(factor),
+        name=board.name,
+        ball_radius=board.ball_radius and board.ball_radius * factor,
+    )
+    checks.settle(scaled, start=times(board.start, factor))
+    return scaled
+
+
+@lru_cache(maxsize=64)
+def _fitted(base: Board, radius: float) -> Board:
+    assert base.ball_radius is not None
+    if radius == base.ball_radius:
+        return base
+    growth = radius / base.ball_radius
+    board = _scaled(base, growth, growth)
+    checks.settle(board, ball_radius=radius, _base=base)
+    return board

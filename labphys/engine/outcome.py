@@ -1,0 +1,35 @@
+"""When a run is over: in a hole, off the edge, or settled in the goal."""
+
+import math
+
+from .compiler import inlined
+from .state import EDGE, FLOOR, GOAL, HOLE, RIM, Contact, Simulation
+from .vector import square
+
+_CLOCK_ROUNDING = 1e-9  # s
+
+
+@inlined
+def judge(sim: Simulation, floor: Contact) -> None:
+    layout, centre, radius = sim.layout, sim.body.position, sim.model.radius
+    if floor.here.surface == RIM:  # Over a hole or past the edge. A deep dip is neither.
+        out_x = max(-centre.x, centre.x - layout.width, 0.0)
+        out_y = max(-centre.y, centre.y - layout.height, 0.0)
+        if out_x * out_x + out_y * out_y > radius * radius:
+            sim.outcome = EDGE
+        elif centre.z < -radius:
+            sim.outcome = EDGE if out_x + out_y > 0.0 else HOLE
+
+    dx, dy = centre.x - layout.goal.x, centre.y - layout.goal.y
+    if (
+        layout.goal_reach >= 0.0
+        and dx * dx + dy * dy <= layout.goal_reach * layout.goal_reach
+        and floor.touching
+        and floor.here.surface == FLOOR
+        and square(sim.body.velocity) < layout.goal_speed * layout.goal_speed
+    ):
+        sim.goal_since = min(sim.goal_since, sim.time)
+        if sim.time - sim.goal_since >= layout.goal_dwell - _CLOCK_ROUNDING:
+            sim.outcome = GOAL
+    else:
+        sim.goal_since = math.inf

@@ -1,0 +1,37 @@
+"""Every numerical limit of the engine, with its unit and reason."""
+
+TICK_RATE = 240  # 1/s. The tilt is read, and a sample is kept, once a tick.
+SUBSTEPS = 4  # Steps a tick, unless the caller asks for others.
+STRIDE = 0.2  # radii. The furthest a step may go, so that the ball cannot jump anything.
+SKIN = 1.0  # radii. Things this near the ball's surface are tracked as possible contacts.
+
+# A gap within this of zero is a touch. Closing it in one step must take much less than gravity's
+# pull (g·h²/2 is 5 µm), so it shrinks with the square of a finer step.
+TOUCH = 2e-8  # m
+TOUCH_IN_RADII = 2e-6  # The same for a small ball.
+KINK = 64.0  # touches. A step that misses a surface by more met a kink in it, and is halved.
+SEAM = 1e-9  # m. Walls this close are one wall.
+SEATED = 2e-4  # radii. This near a narrow hole's axis, the ball rests on its seats.
+NARROW = 1.01  # radii. A smaller hole has seats.
+FOOT = 1e-3  # radii. Newton's last move toward the nearest terrain point; the error is its square.
+FOOT_ITERATIONS = 40
+
+SOLVED = 2e-5  # of the loads. The solver stops when a pass changes no impulse by more.
+SOLVED_IMPACT = 1e-10  # m/s. The same for contacts that collide together.
+PASSES = 200  # Ends the solver where contacts nearly oppose each other, as in a wedge.
+LOAD_CHANGE = 1e-6  # Relative. Footprint and sinkage are computed again past this change in load.
+ROUNDING = 1e-12  # m/s. What is left of a speed that the contacts have cancelled.
+PARTING = 1e-6  # m/s. A contact that opens faster is released.
+AT_REST = 2e-5  # m/s. Slower than this is reported as rest. It never stops the ball.
+SLIPPING = 1e-6  # m/s. Slower slip is the solver's tolerance, and is not reported.
+SOFTEST_IMPACT = 1e-3  # m/s. A slower arrival that does not bounce is not listed as an impact.
+
+# An elastic ball can bounce infinitely often in a finite time. Past these counts it stops bouncing.
+BOUNCES_AT_ONCE = 32
+BOUNCES_PER_STEP = 8
+
+SHORTEST_STEP = 1e-10  # s. A step this short is always accepted...
+SHORTEST_GROWTH = 1.1  # ...and each split raises that bound by this factor, so that time moves on.
+SLIVER = 1e-13  # s. Less than this left of a step is rounding, and is dropped.
+CORRECTIONS = 3  # Tries at landing a step on a curved surface before it is halved.
+STEPS_PER_CALL = 250_000  # About 0.1 s. Then Python gets its turn, so that Ctrl-C works.

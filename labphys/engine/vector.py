@@ -1,0 +1,121 @@
+"""Vectors and rotations as named tuples, which stay in registers."""
+
+import math
+import operator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from numba.core import types
+from numba.extending import overload
+
+from .compiler import inlined
+from .records import numba_type
+
+
+class Vec(NamedTuple):
+    """Inside compiled code, `a + b`, `a - b`, `-a` and `number * a` are vector arithmetic."""
+
+    x: float
+    y: float
+    z: float
+
+    if TYPE_CHECKING:
+
+        def __add__(self, other: "Vec") -> "Vec": ...  # type: ignore[override]
+        def __sub__(self, other: "Vec") -> "Vec": ...
+        def __rmul__(self, factor: float) -> "Vec": ...  # type: ignore[override]
+        def __neg__(self) -> "Vec": ...
+
+
+class Quaternion(NamedTuple):
+    w: float
+    x: float
+    y: float
+    z: float
+
+
+ZERO = Vec(0.0, 0.0, 0.0)
+UP = Vec(0.0, 0.0, 1.0)
+
+_VEC = numba_type(Vec)
+_INLINE = {"forceinline": True}
+
+
+def _add(a: Any, b: Any) -> Any:
+    return (lambda a, b: Vec(a.x + b.x, a.y + b.y, a.z + b.z)) if a == b == _VEC else None
+
+
+def _subtract(a: Any, b: Any) -> Any:
+    return (lambda a, b: Vec(a.x - b.x, a.y - b.y, a.z - b.z)) if a == b == _VEC else None
+
+
+def _scale(a: Any, b: Any) -> Any:
+    applies = isinstance(a, types.Float) and b == _VEC
+    return (lambda a, b: Vec(a * b.x, a * b.y, a * b.z)) if applies else None
+
+
+def _negate(a: Any) -> Any:
+    return (lambda a: Vec(-a.x, -a.y, -a.z)) if a == _VEC else None
+
+
+overload(operator.add, _INLINE, strict=False)(_add)
+overload(operator.sub, _INLINE, strict=False)(_subtract)
+overload(operator.mul, _INLINE, strict=False)(_scale)
+overload(operator.neg, _INLINE, strict=False)(_negate)
+
+
+@inlined
+def dot(a: Vec, b: Vec) -> float:
+    return a.x * b.x + a.y * b.y + a.z * b.z
+
+
+@inlined
+def cross(a: Vec, b: Vec) -> Vec:
+    return Vec(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+
+
+@inlined
+def square(a: Vec) -> float:
+    return dot(a, a)
+
+
+@inlined
+def length(a: Vec) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@inlined
+def tangential(a: Vec, normal: Vec) -> Vec:
+    return a - dot(a, normal) * normal
+
+
+@inlined
+def clamp(value: float, low: float, high: float) -> float:
+    return low if value < low else high if value > high else value
+
+
+@inlined
+def capped(a: Vec, limit: float) -> Vec:
+    """`a`, shortened if it is longer than `limit`."""
+    return a if square(a) <= limit * limit else (limit / length(a)) * a
+
+
+@inlined
+def rotated(q: Quaternion, rotation: Vec) -> Quaternion:
+    """`q` turned further about `rotation`, by its length in radians."""
+    half2 = 0.25 * square(rotation)
+    if half2 < 0.01:  # The series is good to 3e-13 here, and far cheaper than sin and cos.
+        c = 1.0 - half2 * (1 / 2 - half2 * (1 / 24 - half2 * (1 / 720)))
+        s = 1.0 - half2 * (1 / 6 - half2 * (1 / 120 - half2 * (1 / 5040)))
+    else:
+        half = math.sqrt(half2)
+        c, s = math.cos(half), math.sin(half) / half
+    turn, axis = (0.5 * s) * rotation, Vec(q.x, q.y, q.z)
+    new = c * axis + q.w * turn + cross(turn, axis)
+    return Quaternion(c * q.w - dot(turn, axis), new.x, new.y, new.z)
+
+
+@inlined
+def renormalized(q: Quaternion) -> Quaternion:
+    """One Newton step toward unit length: enough to remove rounding."""
+    scale = 1.5 - 0.5 * (q.w * q.w + q.x * q.x + q.y * q.y + q.z * q.z)
+    return Quaternion(scale * q.w, scale * q.x, scale * q.y, scale * q.z)

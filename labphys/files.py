@@ -1,0 +1,136 @@
+"""Reading users' files within a size limit, and writing files whole or not at all."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import pydantic
+
+from .checks import InputError, shown
+
+T = TypeVar("T")
+PathLike = str | os.PathLike[str]
+Source = PathLike | bytes | memoryview | BinaryIO
+
+# For dataclasses that are read from files: a misspelt key must not be passed over.
+STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
+_ERRORS_SHOWN = 5
+
+
+def source_name(source: Source) -> str:
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return Path(name).name if isinstance(name, str | os.PathLike) else "The file"
+
+
+def read_bytes(source: Source, megabytes: int) -> bytes:
+    """The contents of a path, an upload or an open binary file."""
+    limit = megabytes * 10**6
+    if isinstance(source, str | os.PathLike):
+        try:
+            with Path(source).expanduser().open("rb") as file:
+                data = file.read(limit + 1)
+        except OSError as error:
+            raise InputError(f"Cannot open {source}: {error.strerror}. Check the path.") from error
+    elif isinstance(source, bytes | bytearray | memoryview):
+        data = bytes(source[: limit + 1])
+    elif not (hasattr(source, "read") and isinstance(data := source.read(limit + 1), bytes)):
+        raise InputError(f"Give a path, bytes or a file opened with 'rb', not {shown(source)}.")
+    if len(data) > limit:
+        raise InputError(f"{source_name(source)} is over the limit of {megabytes} MB.")
+    return data
+
+
+def parse_json(data: bytes, name: str) -> Any:
+    try:
+        return json.loads(data, object_pairs_hook=_without_repeats)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{name} is not UTF-8 text. Save it as UTF-8.") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name} is not valid JSON: {error}.") from error
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in entries:
+            raise ValueError(f"{shown(key)} appears twice in one entry")
+        entries[key] = value
+    return entries
+
+
+def check_format(document: Any, newest: int, name: str) -> None:
+    """Take the version number off a document. One typed without it is of the first version."""
+    version = document.pop("format", 1) if isinstance(document, dict) else 1
+    if type(version) not in (int, float) or version < 1:
+        raise InputError(f'{name}: "format" is {shown(version)}. Write "format": {newest}.')
+    if version > newest:
+        raise InputError(
+            f"{name} has format {version}, and this labphys reads up to format {newest}. "
+            "Upgrade labphys to open it."
+        )
+
+
+@cache
+def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
+    return pydantic.TypeAdapter(kind)
+
+
+def build(kind: type[T], document: Any, name: str) -> T:
+    """Make a `kind` from parsed JSON, with errors that point at the entry."""
+    try:
+        return _adapter(kind).validate_python(document)  # type: ignore[no-any-return]
+    except pydantic.ValidationError as error:
+        problems = [_describe(problem) for problem in error.errors()[:_ERRORS_SHOWN]]
+        raise InputError(f"{name}: " + "\n".join(problems)) from None
+
+
+def _describe(problem: Any) -> str:
+    where = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in problem["loc"]).lstrip(".")
+    if problem["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
+        return f"{where} is not a known key. Check its spelling."
+    if problem["type"] == "missing":
+        return f"{where} is missing."
+    if problem["type"] == "value_error":
+        reason = str(problem["ctx"]["error"])
+    else:
+        reason = f"{problem['msg']}, not {shown(problem['input'])}."
+    return f"{where}: {reason}" if where else reason
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of `path` only once it is complete."""
+    target = Path(path).expanduser().resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot save {path}: its folder does not exist. Make the folder first.")
+    if target.is_dir():
+        raise InputError(f"Cannot save {path}: it is a folder. Add a file name.")
+    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_json(path: PathLike, document: dict[str, Any]) -> None:
+    """Write a document with one line for each entry of a list, so that it is easy to edit."""
+
+    def lines(value: Any) -> str:
+        if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
+            return "[\n" + ",\n".join(f"    {lines(entry)}" for entry in value) + "\n  ]"
+        return json.dumps(value, ensure_ascii=False)
+
+    entries = ",\n".join(f'  "{key}": {lines(value)}' for key, value in document.items())
+    with replacing(path) as file:
+        file.write(f"{{\n{entries}\n}}\n".encode())

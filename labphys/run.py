@@ -1,0 +1,91 @@
+"""One finished run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from . import checks, files, run_file
+from .scenario import Scenario
+from .state import State
+from .tables import UNITS, WORDS, Columns
+from .tilts import Tilts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """What a ball did. `lp.simulate(run.scenario, tilt=run.tilts, start=run.start)` repeats it.
+
+    `outcome` is "goal", "hole", "edge", "timeout" or "stopped", and `duration` is when that came.
+    `assisted` marks a run that the autopilot steered, or that was played in slow motion.
+    """
+
+    scenario: Scenario
+    start: State
+    tilts: Tilts
+    substeps: int
+    outcome: str
+    duration: float
+    assisted: bool
+    columns: Callable[[str], Columns]
+
+    @property
+    def tuned(self) -> bool:
+        """Whether any value differed from the materials' own."""
+        return self.scenario.tuned
+
+    @cached_property
+    def samples(self) -> "pd.DataFrame":
+        """Position, motion and contact forces: a row a tick, and one at the end."""
+        return self._frame("samples")
+
+    @cached_property
+    def energy(self) -> "pd.DataFrame":
+        """The energy ledger in joules, at the times of `samples`."""
+        return self._frame("energy")
+
+    @cached_property
+    def impacts(self) -> "pd.DataFrame":
+        """A row for each impact. Speeds are along the normal."""
+        return self._frame("impacts")
+
+    def _frame(self, table: str) -> "pd.DataFrame":
+        import pandas as pd  # Late, because a script that never asks should not wait for it.
+
+        columns = self.columns(table)
+        words = {
+            name: np.array(choices, object)[columns[name]]
+            for name, choices in WORDS.items()
+            if name in columns
+        }
+        return pd.DataFrame(columns | words)
+
+    def save(self, path: files.PathLike) -> None:
+        """Write the whole run to one file, for `lp.load`."""
+        with files.replacing(path) as file:
+            run_file.write(file, vars(self))
+
+    def to_csv(self, path: files.PathLike, table: str = "samples") -> None:
+        """Write "samples" (with the energy beside them), "energy" or "impacts", with units."""
+        table = checks.choice("table", table, UNITS)
+        frame, units = self._frame(table), UNITS[table]
+        if table == "samples":
+            frame = frame.join(self._frame("energy").drop(columns="t"))
+            units = units | UNITS["energy"]
+        headers = [f"{name} ({units[name]})" if units[name] else name for name in frame]
+        with files.replacing(path) as file:
+            frame.to_csv(file, header=headers, index=False)
+
+    def __repr__(self) -> str:
+        marks = ", tuned" * self.tuned + ", assisted" * self.assisted
+        return f"<Run: {self.scenario.label}{marks}, {self.outcome} after {self.duration:.2f} s>"
+
+
+def load(source: files.Source) -> Run:
+    """Open a saved run, from a path, bytes or a binary file. It shows its stored results."""
+    return Run(**run_file.read(source))

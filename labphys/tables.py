@@ -1,0 +1,133 @@
+"""A run's three tables: their columns, their units, and how they come from the engine's rows."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .engine.state import REGIMES, SURFACES
+from .materials import Ball
+
+Columns = dict[str, NDArray[Any]]
+LOSSES = ("slip", "rolling", "spin", "air", "sand", "impact")
+
+
+def _units(**groups: str) -> dict[str, str]:
+    return {name: unit for names, unit in groups.items() for name in names.split()}
+
+
+UNITS: Mapping[str, dict[str, str]] = {
+    "samples": _units(
+        **{
+            "t": "s",
+            "x y z": "m",
+            "vx vy vz": "m/s",
+            "wx wy wz": "rad/s",
+            "qw qx qy qz": "",
+            "tilt_x tilt_y": "deg",
+            "speed slip slip_x slip_y slip_z": "m/s",
+            "normal_force friction_x friction_y friction_z": "N",
+            "regime normal_x normal_y normal_z": "",
+            "side_force": "N",
+            "side_slip": "m/s",
+        }
+    ),
+    "energy": {
+        "t": "s",
+        **dict.fromkeys(("translation", "rotation", "potential", "tilt_work", "residual"), "J"),
+        **{f"loss_{loss}": "J" for loss in LOSSES},
+    },
+    "impacts": _units(
+        **{
+            "t": "s",
+            "surface": "",
+            "speed_in speed_out": "m/s",
+            "restitution": "",
+            "slip_in slip_out": "m/s",
+            "normal_impulse tangential_impulse": "N s",
+            "x y z": "m",
+            "normal_x normal_y normal_z": "",
+        }
+    ),
+}
+# These columns are kept as small integers that index their words.
+WORDS = {"regime": REGIMES, "surface": SURFACES}
+
+
+class Rows(NamedTuple):
+    """What the engine wrote."""
+
+    samples: Any
+    impacts: Any
+
+
+def _split(prefix: str, vectors: NDArray[np.float64], axes: str = "xyz") -> Columns:
+    return {prefix + axis: vectors[:, index] for index, axis in enumerate(axes)}
+
+
+def _square(vectors: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.einsum("ij,ij->i", vectors, vectors)  # type: ignore[no-any-return]
+
+
+def sample_columns(rows: Any, ball: Ball) -> Columns:
+    body = rows["body"]
+    return {
+        "t": rows["t"],
+        **_split("", body["position"]),
+        **_split("v", body["velocity"]),
+        **_split("w", body["spin"] / ball.radius),
+        **_split("q", body["orientation"], "wxyz"),
+        "tilt_x": rows["tilt_x"],
+        "tilt_y": rows["tilt_y"],
+        "speed": np.sqrt(_square(body["velocity"])),
+        "slip": np.sqrt(_square(rows["slip"])),
+        **_split("slip_", rows["slip"]),
+        "normal_force": ball.mass * rows["load"],
+        **_split("friction_", ball.mass * rows["friction"]),
+        "regime": rows["regime"].astype(np.int8),
+        **_split("normal_", rows["normal"]),
+        "side_force": ball.mass * rows["side_load"],
+        "side_slip": rows["side_slip"],
+    }
+
+
+def energy_columns(rows: Any, ball: Ball) -> Columns:
+    """The residual is measured from the first of `rows`."""
+    body, ledger, mass = rows["body"], rows["ledger"], ball.mass
+    held = {
+        "translation": 0.5 * mass * _square(body["velocity"]),
+        "rotation": 0.5 * mass * ball.k * _square(body["spin"]),
+        "potential": mass * rows["potential"],
+    }
+    lost = {f"loss_{loss}": mass * ledger[loss] for loss in LOSSES}
+    tilt_work = mass * ledger["tilt_work"]
+    total = sum(held.values()) + sum(lost.values()) - tilt_work
+    return {"t": rows["t"], **held, "tilt_work": tilt_work, "residual": total - total[0], **lost}
+
+
+def impact_columns(rows: Any, ball: Ball) -> Columns:
+    return {
+        "t": rows["t"],
+        "surface": rows["surface"].astype(np.int8),
+        "speed_in": rows["speed_in"],
+        "speed_out": rows["speed_out"],
+        "restitution": rows["speed_out"] / rows["speed_in"],
+        "slip_in": rows["slip_in"],
+        "slip_out": rows["slip_out"],
+        "normal_impulse": ball.mass * rows["normal_impulse"],
+        "tangential_impulse": ball.mass * rows["tangential_impulse"],
+        **_split("", rows["position"]),
+        **_split("normal_", rows["normal"]),
+    }
+
+
+def table_maker(rows: Callable[[], Rows], ball: Ball) -> Callable[[str], Columns]:
+    """A function from a table's name to its columns."""
+
+    def columns(table: str) -> Columns:
+        if table == "impacts":
+            return impact_columns(rows().impacts, ball)
+        return (sample_columns if table == "samples" else energy_columns)(rows().samples, ball)
+
+    return columns

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+from scenes import on_plane
+
+import labphys as lp
+
+OVAL = lp.Board((0.4, 0.4), bumps=[lp.Bump((0.2, 0.2), (0.1, 0.06), -0.008)])
+SMOOTH = {
+    "oval dip": (lp.Scenario(board=OVAL).ideal(), (0, 0), lp.State((0.23, 0.21), (0, 0.1), "rolling")),
+    "curved roll": (on_plane("rubber", "baize"), (8, 0), lp.State(None, (0, 1), "rolling")),
+    "curved slide": (on_plane("cork", "ice"), (25, 0), lp.State(None, (0, 2), (300, 0, 0))),
+    "sand": (on_plane("rubber", "sand"), (20, 0), lp.State(None, (0, 0.8), "rolling")),
+    "flight": (on_plane("table_tennis"), (0, 0), lp.State((0, 0, 9), (8, 0, 3))),
+}
+
+
+@pytest.mark.parametrize("case", SMOOTH)
+def test_halving_the_step_quarters_the_error(case):
+    s, tilt, start = SMOOTH[case]
+    paths = [
+        lp.simulate(s, tilt, 0.8, start, substeps).samples[["x", "y", "z"]].to_numpy()
+        for substeps in (2, 4, 8, 16)
+    ]
+    changes = abs(np.diff(paths, axis=0)).max(axis=(1, 2))
+    assert np.log2(changes[:-1] / changes[1:]) == pytest.approx(2, abs=0.15)
