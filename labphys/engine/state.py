@@ -223,6 +223,7 @@ class Simulation(Record):
     steps_left: int  # In this tick.
     time_left: float  # In this step.
     shortest: float  # The shortest split of this step.
+    longest: float  # After a sharp bend, steps lengthen again gradually.
     bounces: int  # In this step.
     outcome: int
     goal_since: float  # When the ball settled in the ring. Infinite while it is not there.

@@ -17,7 +17,7 @@ from .recording import record_forces
 from .records import Rows
 from .solver import aim_resistance, clear_impulses, solve, warm_start
 from .state import Contact, Model, Sample, Simulation, World
-from .vector import ZERO, Vec, clamp, cross, dot, rotated, square, tangential
+from .vector import ZERO, Vec, cross, dot, rotated, square, tangential
 
 
 @compiled
@@ -43,31 +43,29 @@ def _kick(
 
 
 @inlined
-def _closing(model: Model, contact: Contact, h: float) -> float:
-    """How much of its leftover gap a contact closes in `h`. Short steps must not jerk the ball."""
-    share = h * tolerances.TICK_RATE * model.substeps
-    return share * share * clamp(contact.here.gap, -4.0 * model.touch, 4.0 * model.touch)
-
-
-@inlined
 def _aim_at_surfaces(sim: Simulation, contacts: Rows[Contact], h: float, predict: bool) -> None:
-    """Ask each ridden contact to end the drift with no gap, and to grip at the drift's middle."""
+    """Ask each ridden contact to keep its gap over the drift, and to grip at the drift's middle."""
     body = sim.body
     for index in range(sim.contact_count):
         contact = contacts[index]
-        if contact.touching:
+        contact.least_speed, contact.slip_offset = 0.0, ZERO
+        if contact.touching and (square(contact.turn) > 0.0 or not predict):
             normal = contact.here.normal
             if predict:
                 contact.bend = 0.5 * h * h * dot(body.velocity, contact.turn)
-            contact.least_speed = -(_closing(sim.model, contact, h) + contact.bend) / h
+            contact.least_speed = -contact.bend / h
             contact.slip_offset = (0.5 * h * dot(body.spin, normal)) * cross(normal, contact.turn)
 
 
 @inlined
-def _miss(model: Model, contact: Contact, h: float) -> float:
+def _miss(contact: Contact) -> float:
     """How far from a ridden surface the drift ends. Only an unloaded contact may open."""
-    miss = contact.ahead.gap - contact.here.gap + _closing(model, contact, h)
-    return abs(miss) if contact.push > 0.0 else -miss
+    here, ahead = contact.here, contact.ahead
+    if contact.push == 0.0:
+        return here.gap - ahead.gap
+    if square(ahead.normal - here.normal) > tolerances.SHARPEST_TURN**2:
+        return math.inf
+    return abs(ahead.gap - here.gap)
 
 
 @inlined
@@ -95,7 +93,7 @@ def _judge_drift(sim: Simulation, contacts: Rows[Contact], h: float) -> tuple[fl
     for index in range(sim.contact_count):
         contact = contacts[index]
         if contact.touching:
-            worst = max(worst, _miss(sim.model, contact, h))
+            worst = max(worst, _miss(contact))
         else:
             time = _time_of_impact(sim.model, contact, sim.body.velocity, h)
             first_impact = min(first_impact, time)
@@ -121,7 +119,7 @@ def _arrive(sim: Simulation, contacts: Rows[Contact], h: float) -> None:
         contact.turn = ZERO
         if contact.touching:
             # A surface that no step could follow is let go, and met again as an impact.
-            followed = _miss(sim.model, contact, h) <= sim.model.touch and not ahead.hidden
+            followed = _miss(contact) <= sim.model.touch and not ahead.hidden
             contact.touching = followed and (contact.push > 0.0 or ahead.gap <= sim.model.touch)
             contact.least_speed, contact.slip_offset = 0.0, ZERO
             if square(turned) > 0.0:
@@ -133,6 +131,22 @@ def _arrive(sim: Simulation, contacts: Rows[Contact], h: float) -> None:
                 contact.sized_for = -1.0
         here.gap, here.normal = ahead.gap, ahead.normal
         here.surface, here.hidden = ahead.surface, ahead.hidden
+
+
+@inlined
+def _close_gaps(sim: Simulation, contacts: Rows[Contact]) -> None:
+    """Move the ball by what the drift missed. An impulse could not: the other contacts' grip would
+    fight it, and make a resting ball tremble.
+    """
+    for index in range(sim.contact_count):
+        contact = contacts[index]
+        gap = contact.here.gap
+        if contact.touching and contact.push > 0.0 and abs(gap) > tolerances.CLOSED * sim.model.touch:
+            shift = -gap * contact.here.normal
+            sim.body.position = sim.body.position + shift
+            for other in range(sim.contact_count):
+                here = contacts[other].here
+                here.gap += dot(shift, here.normal)
 
 
 @inlined
@@ -180,8 +194,11 @@ def step(world: World, h: float, sample: Sample, wants_forces: bool) -> float:
             _learn_curvature(sim, contacts, mid_velocity, h)
             corrections += 1
         else:
-            h, corrections = max(shorter if shorter < h else 0.5 * h, sim.shortest), 0
+            if shorter == h:
+                shorter = sim.longest = 0.5 * h
+            h, corrections = max(shorter, sim.shortest), 0
             sim.shortest *= tolerances.SHORTEST_GROWTH
+    sim.longest = min(1.0, tolerances.RECOVERY * max(sim.longest, sim.shortest))
 
     if wants_forces:
         record_forces(sample, sim, contacts)
@@ -189,6 +206,7 @@ def step(world: World, h: float, sample: Sample, wants_forces: bool) -> float:
     body.position = position
     body.orientation = rotated(body.orientation, (h / model.radius) * mid_spin)
     _arrive(sim, contacts, h)
+    _close_gaps(sim, contacts)
 
     # The second kick mirrors the first, so its resistances are taken at the expected end.
     end_velocity, end_spin = 2.0 * mid_velocity - velocity, 2.0 * mid_spin - spin

@@ -23,7 +23,7 @@ def place(world: World, on_floor: bool) -> int:
     """Measure the ball's surroundings, after lowering it onto the floor if asked."""
     sim, floor = world.simulation[0], world.contacts[0]
     body = sim.body
-    sim.goal_since, sim.stale = math.inf, True
+    sim.goal_since, sim.longest, sim.stale = math.inf, 1.0, True
     gather_neighbours(world)
     floor.here.normal = UP
     for _ in range(_PLACING_ITERATIONS):
@@ -66,9 +66,11 @@ def _longest_step(sim: Simulation) -> float:
     stride = tolerances.STRIDE * model.radius
     # The second term allows for what the ball can gain during the step.
     distance = h * (math.sqrt(square(sim.body.velocity)) + h * model.gravity)
-    if distance <= stride or sim.layout.width == math.inf:  # The plane has nothing to jump.
+    if sim.layout.width == math.inf:  # The plane has nothing to jump.
+        distance = 0.0
+    if distance <= stride and h <= sim.longest:
         return h
-    return h / math.ceil(distance / stride)
+    return h / math.ceil(max(distance / stride, h / sim.longest))
 
 
 @entry

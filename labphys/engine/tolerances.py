@@ -9,6 +9,8 @@ SKIN = 1.0  # radii. Things this near the ball's surface are tracked as possible
 # pull (g·h²/2 is 5 µm), so it shrinks with the square of a finer step.
 TOUCH = 2e-8  # m
 TOUCH_IN_RADII = 2e-6  # The same for a small ball.
+CLOSED = 1e-4  # touches. A smaller gap under a ridden contact is left alone.
+SHARPEST_TURN = 0.03  # rad. A step in which a loaded contact's normal turns further is halved.
 KINK = 64.0  # touches. A step that misses a surface by more met a kink in it, and is halved.
 SEAM = 1e-9  # m. Walls this close are one wall.
 SEATED = 2e-4  # radii. This near a narrow hole's axis, the ball rests on its seats.
@@ -31,7 +33,8 @@ BOUNCES_AT_ONCE = 32
 BOUNCES_PER_STEP = 8
 
 SHORTEST_STEP = 1e-10  # s. A step this short is always accepted...
-SHORTEST_GROWTH = 1.1  # ...and each split raises that bound by this factor, so that time moves on.
+SHORTEST_GROWTH = 1.02 # ...and each split raises that bound by this factor, so that time moves on.
 SLIVER = 1e-13  # s. Less than this left of a step is rounding, and is dropped.
+RECOVERY = 1.5  # After a step was halved, each next one may be this much longer.
 CORRECTIONS = 3  # Tries at landing a step on a curved surface before it is halved.
 STEPS_PER_CALL = 250_000  # About 0.1 s. Then Python gets its turn, so that Ctrl-C works.

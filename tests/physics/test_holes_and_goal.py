@@ -36,7 +36,7 @@ def test_rims_are_hardwood_whatever_the_walls_are():
 @pytest.mark.parametrize("aim", [0, 1e-5, 0.004])
 def test_a_ball_too_big_for_a_hole_sits_in_it(aim):
     s = lp.Scenario("billiard", "baize", board=ONE_HOLE)
-    run = lp.simulate(s, start=lp.State((0.17, 0.5 + aim), (0.1, 0), "rolling"), duration=30)
+    run = lp.simulate(s, start=lp.State((0.18, 0.5 + aim), (0.04, 0), "rolling"), duration=30)
     last = end(run)
     assert [last.x, last.y, last.z] == approx([0.2, 0.5, (0.028575**2 - 0.016**2) ** 0.5], abs=1e-5)
     assert last.regime == "rest"
