@@ -1,16 +1,9 @@
-"""A lab for rolling-contact physics."""
+"""A lab for rolling-contact physics. `import labphys as lp`, then see `lp.simulate`.
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+Names are imported on first use, so that the Jupyter server, which loads `labphys.server`, does
+not load the engine, and a script does not wait for libraries that it never calls.
+"""
 
-from . import boards, parameters
-from .autopilot import Autopilot
-from .board import Board, load_board
-from .checks import InputError
-from .features import Bump, Goal, Hole, Wall
-from .materials import Ball, Surface
-from .planning import NoRouteError
-from .run import Run, load
-from .scenario import Scenario, combinations
-from .simulation import simulate
-from .state import State
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -16,7 +16,7 @@ GOAL_SPEED = 0.08  # m/s
 GOAL_DWELL = 3.0  # s
 MOST = {"walls": 20_000, "holes": 5_000, "bumps": 1_000}
 _FORMAT = 1
-_MEGABYTES = 5
+BOARD_MEGABYTES = 5
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,13 +87,22 @@ class Board:
         board_checks.check_fits_ball(board.reliefs, radius)
         return board
 
+    def scale_to(self, other: "Board") -> float:
+        """What to multiply this board's lengths by, to show a run on it over `other`."""
+        return other.ball_radius / self.ball_radius if self.ball_radius and other.ball_radius else 1.0
+
     def opened(self) -> "Board":
         """The board without the walls that line a whole side."""
+        return self._opened
+
+    @cached_property
+    def _opened(self) -> "Board":
         if self.size is None:
             return self
         if self.base is not self and self.ball_radius:
             return self.base.opened().fitted(self.ball_radius)
-        return replace(self, walls=[w for w in self.walls if not _lines_a_side(w, self.size)])
+        inner = [wall for wall in self.walls if not _lines_a_side(wall, self.size)]
+        return self if len(inner) == len(self.walls) else replace(self, walls=inner)
 
     def shape(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
         """The floor's height, and its slopes along x and y, on the grid of rising `x` and `y`.
@@ -114,7 +123,7 @@ class Board:
         document |= {key: [dict(vars(feature)) for feature in document[key]] for key in MOST}
         return document | {"goal": self.goal and dict(vars(self.goal))}
 
-    def save(self, path: files.PathLike) -> None:
+    def save(self, path: files.Target) -> None:
         """Write the board as JSON, for `lp.load_board`."""
         files.write_json(path, {"format": _FORMAT, **self.document()})
 
@@ -122,7 +131,7 @@ class Board:
 def load_board(source: files.Source) -> Board:
     """Read a board from a JSON file: a path, bytes or an open binary file."""
     name = files.source_name(source)
-    document = files.parse_json(files.read_bytes(source, _MEGABYTES), name)
+    document = files.parse_json(files.read_bytes(source, BOARD_MEGABYTES), name)
     files.check_format(document, _FORMAT, name)
     return board_from(document, name)
 

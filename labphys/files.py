@@ -15,6 +15,7 @@ from .checks import InputError, shown
 
 T = TypeVar("T")
 PathLike = str | os.PathLike[str]
+Target = PathLike | BinaryIO
 Source = PathLike | bytes | memoryview | BinaryIO
 
 # For dataclasses that are read from files: a misspelt key must not be passed over.
@@ -103,8 +104,13 @@ def _describe(problem: Any) -> str:
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
+def replacing(path: Target) -> Iterator[BinaryIO]:
     """Open a file that takes the place of `path` only once it is complete."""
+    if not isinstance(path, str | os.PathLike):
+        if not hasattr(path, "write"):
+            raise InputError(f"Give a path or a file opened with 'wb', not {shown(path)}.")
+        yield path
+        return
     target = Path(path).expanduser().resolve()
     if not target.parent.is_dir():
         raise InputError(f"Cannot save {path}: its folder does not exist. Make the folder first.")
@@ -123,7 +129,7 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def write_json(path: PathLike, document: dict[str, Any]) -> None:
+def write_json(path: Target, document: dict[str, Any]) -> None:
     """Write a document with one line for each entry of a list, so that it is easy to edit."""
 
     def lines(value: Any) -> str:

@@ -93,6 +93,7 @@ class Ball(Coefficients):
     modulus: float = 1e9
     poisson: float = 0.3
     like: str = "steel"
+    notes: str = ""
 
     RANGES: ClassVar[dict[str, Range]] = {
         "radius": (0.0005, 1, "m"),

@@ -65,12 +65,12 @@ class Run:
         }
         return pd.DataFrame(columns | words)
 
-    def save(self, path: files.PathLike) -> None:
+    def save(self, path: files.Target) -> None:
         """Write the whole run to one file, for `lp.load`."""
         with files.replacing(path) as file:
             run_file.write(file, vars(self))
 
-    def to_csv(self, path: files.PathLike, table: str = "samples") -> None:
+    def to_csv(self, path: files.Target, table: str = "samples") -> None:
         """Write "samples" (with the energy beside them), "energy" or "impacts", with units."""
         table = checks.choice("table", table, UNITS)
         frame, units = self._frame(table), UNITS[table]

@@ -1,1 +1,5 @@
-"""x"""
+"""Live labs for JupyterLab and Voilà."""
+
+from .maze_lab import MazeLab
+
+__all__ = ["MazeLab"]

@@ -2,7 +2,8 @@
 
 import math
 
-from .compiler import compiled, inlined
+from . import tolerances
+from .compiler import inlined
 from .state import FLOOR, WALL, Contact, Material, Model
 from .vector import Vec, length
 
@@ -28,18 +29,22 @@ compiled_restitution = inlined(restitution)
 _buried_segment = inlined(buried_segment)
 
 
-@compiled
+@inlined
 def size_footprint(model: Model, contact: Contact, load: float) -> None:
     """Set what depends on how far the ball presses in: spin friction, and the sand's forces."""
     material, bed = material_of(model, contact), model.bed
-    contact.sized_for = load
     if material.granular:
         sinkage = min(bed.deepest, bed.sinkage * load**bed.exponent)
         footprint, area = _buried_segment(sinkage)
         contact.bed_bearing, contact.bed_drag = bed.bearing * area * sinkage, bed.drag * area
     else:
-        footprint = (material.hertz * load) ** (1.0 / 3.0)
+        footprint, cube = contact.footprint, material.hertz * load
+        if abs(load - contact.sized_for) < tolerances.LOAD_NEAR * load:
+            footprint += (cube / (footprint * footprint) - footprint) * (1.0 / 3.0)
+        else:
+            footprint = cube ** (1.0 / 3.0)
         contact.bed_bearing = contact.bed_drag = 0.0
+    contact.sized_for, contact.footprint = load, footprint
     contact.spin_lever = material.spin_friction * footprint
 
 

@@ -151,6 +151,7 @@ class Contact(Record):
 
     # Functions of the load, kept until it changes.
     sized_for: float
+    footprint: float
     spin_lever: float
     bed_bearing: float
     bed_drag: float

@@ -22,6 +22,7 @@ SOLVED = 2e-5  # of the loads. The solver stops when a pass changes no impulse b
 SOLVED_IMPACT = 1e-10  # m/s. The same for contacts that collide together.
 PASSES = 200  # Ends the solver where contacts nearly oppose each other, as in a wedge.
 LOAD_CHANGE = 1e-6  # Relative. Footprint and sinkage are computed again past this change in load.
+LOAD_NEAR = 2e-3  # Relative. Within this, one Newton step updates a cube root to 5e-7.
 ROUNDING = 1e-12  # m/s. What is left of a speed that the contacts have cancelled.
 PARTING = 1e-6  # m/s. A contact that opens faster is released.
 AT_REST = 2e-5  # m/s. Slower than this is reported as rest. It never stops the ball.

@@ -1,0 +1,41 @@
+"""Inputs and timing that the benchmarks share."""
+
+import statistics
+import time
+from dataclasses import replace
+
+import numpy as np
+
+import labphys as lp
+
+
+def wandering_tilt(seed, seconds):
+    """Between 12° and 28°, in a heading that drifts by about 45° a second."""
+    chance = np.random.default_rng(seed)
+    t, knots = np.arange(round(240 * seconds)) / 240, np.arange(seconds + 1)
+    heading = np.interp(t, knots, np.cumsum(chance.normal(0, 1, len(knots))))
+    size = np.interp(t, knots, chance.uniform(12, 28, len(knots)))
+    return np.column_stack([size * np.cos(heading), size * np.sin(heading)])
+
+
+def endless_maze(terrain):
+    """The maze without holes or a goal, so that a run lasts."""
+    maze = lp.boards.maze()
+    return lp.Scenario(board=replace(maze, holes=(), goal=None, bumps=maze.bumps * terrain))
+
+
+def seconds_for(work, repeats=5):
+    """The median time of `work`, after one call to warm it up."""
+    work()
+    times = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def print_table(headers, rows):
+    for row in (headers, ["---"] * len(headers), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print()

@@ -1,0 +1,146 @@
+"""The rules of play, with no screen: the clock, pauses, retries, attempts and best times."""
+
+from typing import Any, Literal, NamedTuple
+
+from .attempt import Attempt
+from .autopilot import Autopilot
+from .board import Board
+from .checks import InputError, instance
+from .engine.tolerances import TICK_RATE
+from .hand import Hand
+from .run import Run
+from .scenario import Scenario
+from .state import State
+
+Phase = Literal["ready", "playing", "paused", "lost", "won"]
+LONGEST_FRAME = 0.05  # s. After a stall the game runs late instead of jumping.
+RETRY_AFTER = 0.8  # s
+_AT_THE_START = State()
+
+
+class Combination(NamedTuple):
+    ball: str
+    floor: str
+    wall: str
+    board: Board
+
+    @classmethod
+    def of(cls, s: Scenario) -> "Combination":
+        return cls(s.ball.name, s.floor.name, s.wall.name, s.board)
+
+
+class Game:
+    """Call `advance` with the real time that has passed. `hand` takes the player's input."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.hand = Hand()
+        self.speed = 1.0  # Below 1 is slow motion.
+        self.attempts = 1
+        self.best: dict[Combination, Run] = {}
+        self._finished: list[Run] = []
+        self.attempt = Attempt(instance("scenario", scenario, Scenario, "lp.Scenario()"), _AT_THE_START)
+        self.phase: Phase = "ready"
+        self._owed = self._waited = 0.0
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.attempt.scenario
+
+    @scenario.setter
+    def scenario(self, new: Scenario) -> None:
+        """A changed coefficient carries on from where the ball is. Anything else starts afresh."""
+        old = self.scenario
+        if instance("scenario", new, Scenario, "lp.Scenario()") == old:
+            return
+        same_things = Combination.of(new) == Combination.of(old) and new.ball.radius == old.ball.radius
+        if same_things and self.phase in ("playing", "paused"):
+            try:
+                onward = Attempt(new, self.attempt.motion.state, self.attempt.pilot)
+            except InputError:  # The ball is on its way off the board, or the pilot has no route.
+                pass
+            else:
+                return self._open(onward, self.phase)
+        self._open(Attempt(new, _AT_THE_START), "ready")
+
+    @property
+    def runs(self) -> list[Run]:
+        """Every attempt that got input, oldest first."""
+        current = self.attempt.got_input and self.attempt.motion.running
+        return self._finished + [self.attempt.run()] if current else self._finished.copy()
+
+    @property
+    def run(self) -> Run:
+        """The latest attempt that got input, or the present one if none has."""
+        runs = self.runs
+        return runs[-1] if runs else self.attempt.run()
+
+    @property
+    def best_run(self) -> Run | None:
+        return self.best.get(Combination.of(self.scenario))
+
+    def _open(self, attempt: Attempt, phase: Phase) -> None:
+        if self.attempt.motion.running:
+            self._record()
+        self.attempts += self.attempt.got_input
+        self.attempt, self.phase, self._owed = attempt, phase, 0.0
+        if attempt.start is _AT_THE_START:
+            self.hand.level()
+
+    def _record(self) -> None:
+        attempt = self.attempt
+        if not attempt.got_input:
+            return
+        run, best = attempt.run(), self.best_run
+        self._finished.append(run)
+        fair = attempt.start is _AT_THE_START and not (run.assisted or run.tuned)
+        if run.outcome == "goal" and fair and (best is None or run.duration < best.duration):
+            self.best[Combination.of(run.scenario)] = run
+
+    def start(self) -> None:
+        """Begin, resume, or play again after a win."""
+        if self.phase == "won":
+            self.restart()
+        if self.phase != "lost":
+            self.phase = "playing"
+
+    def pause(self) -> None:
+        self.hand.let_go()
+        if self.phase == "playing":
+            self.phase = "paused"
+
+    def restart(self) -> None:
+        self._open(Attempt(self.scenario, _AT_THE_START), "ready")
+
+    def watch(self, pilot: Autopilot | None = None) -> None:
+        """Let the autopilot play from the start."""
+        self._open(Attempt(self.scenario, _AT_THE_START, pilot or Autopilot()), "playing")
+
+    def step(self) -> tuple[Any, Any] | None:
+        """Pause, and play a single tick."""
+        if self.phase in ("lost", "won"):
+            return None
+        self.phase, self.attempt.assisted = "paused", True
+        return self._play(1)
+
+    def advance(self, elapsed: float) -> tuple[Any, Any] | None:
+        """Let `elapsed` real seconds pass. Returns the samples and impacts of any ticks played."""
+        elapsed = min(elapsed, LONGEST_FRAME)
+        if self.phase == "lost":
+            self._waited += elapsed
+            if self._waited >= RETRY_AFTER:
+                self.restart()
+                if self.hand.is_steering:
+                    self.start()
+        elif self.phase == "playing":
+            self.attempt.assisted |= self.speed != 1
+            ticks, self._owed = divmod(self._owed + elapsed * self.speed * TICK_RATE, 1)
+            if ticks:
+                return self._play(int(ticks))
+        return None
+
+    def _play(self, ticks: int) -> tuple[Any, Any]:
+        played = self.attempt.advance(ticks, self.hand)
+        if not self.attempt.motion.running:
+            self.phase, self._waited = "won" if self.attempt.motion.outcome == "goal" else "lost", 0.0
+            self._record()
+        return played

@@ -1,0 +1,58 @@
+"""Where each of a scenario's values comes from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .parameters import BALLS, Value, Values, ledger
+from .scenario import NUMBERS, SURFACE_ROLES, Scenario
+
+# The ledger states some values in other terms.
+_STATED_AS = {"radius": "diameter", "b0": "b0_over_radius", "b1": "b1_over_radius"}
+_FROM_DENSITY = "From an assumed density of {:g} kg/m³."
+
+
+class Entry(NamedTuple):
+    part: str
+    name: str  # As `Scenario.vary` knows it.
+    value: float
+    unit: str
+    basis: str  # "reference", "derived", "assumed", "fitted" or "tuned"
+    source: str
+
+
+def _stock_values(s: Scenario, group: str) -> tuple[str, Values]:
+    book = ledger()
+    if group == "ball":
+        return s.ball.name, book.balls[s.ball.like]
+    if group in SURFACE_ROLES:
+        name = getattr(s, group).name
+        entry = book.surfaces.get(name)
+        return name, book.pairs[s.ball.like][entry.pair] | entry.elasticity if entry else {}
+    return group or "world", getattr(book, group or "world")
+
+
+def _credit(value: Value) -> str:
+    return ". ".join(filter(None, [ledger().sources.get(value.source, "").rstrip("."), value.note]))
+
+
+def entries(s: Scenario) -> Iterator[Entry]:
+    """The values that matter to `s`, each with its basis and its source."""
+    tuning, borrowed = s.tuning, s.ball.name not in BALLS
+    unused = {"rim"} | ({"sand"} if not s.floor.granular else set())
+    for name, (_, _, unit) in NUMBERS.items():
+        group, _, key = name.rpartition(".")
+        part, values = _stock_values(s, group)
+        stock = values.get(_STATED_AS.get(key, key))
+        if name in tuning:
+            basis, source = "tuned", f"The material's own value is {s.untuned().value(name):.4g}."
+        elif borrowed and group == "ball":
+            basis, source = "assumed", f"Given by you. {s.ball.notes}"
+        elif name == "ball.mass" and not stock:
+            basis, source = "derived", _FROM_DENSITY.format(values["density"].value)
+        elif not stock or group in unused:
+            continue
+        elif borrowed and group in SURFACE_ROLES:
+            basis, source = "assumed", f"Borrowed from the {s.ball.like} ball."
+        else:
+            basis, source = stock.basis, _credit(stock)
+        yield Entry(part, name, s.value(name), unit, basis, source)

@@ -1,0 +1,1 @@
+"""Pictures of boards and balls. Nothing here exerts a force."""

@@ -1,0 +1,63 @@
+"""What is drawn of a ball at one moment, live or from a finished run."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from labphys.engine.state import REGIMES
+from labphys.run import Run
+
+from .camera import Floats
+
+_VECTORS = {
+    "position": "x y z",
+    "orientation": "qw qx qy qz",
+    "velocity": "vx vy vz",
+    "spin": "wx wy wz",
+    "slip": "slip_x slip_y slip_z",
+    "friction": "friction_x friction_y friction_z",
+    "normal": "normal_x normal_y normal_z",
+}
+
+
+class Pose(NamedTuple):
+    position: Floats
+    orientation: Floats
+    velocity: Floats
+    spin: Floats  # R·ω, m/s.
+    slip: Floats
+    friction: Floats  # Over the mass, as `load` is.
+    normal: Floats
+    load: float
+    regime: str
+
+    @classmethod
+    def of(cls, sample: Any) -> "Pose":
+        body = sample["body"]
+        motion = body["position"], body["orientation"], body["velocity"], body["spin"]
+        contact = sample["slip"], sample["friction"], sample["normal"], float(sample["load"])
+        return cls(*motion, *contact, REGIMES[sample["regime"]])
+
+
+class Track:
+    """A run's poses by time."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.columns = run, run.columns("samples")
+        self.t = np.ascontiguousarray(self.columns["t"])
+
+    def points(self, rows: Any) -> Floats:
+        return np.column_stack([self.columns[axis][rows] for axis in "xyz"])
+
+    def pose(self, t: float) -> Pose:
+        """The sample at or before `t`, moved on toward the next so that slow motion is smooth."""
+        row = max(int(self.t.searchsorted(t, side="right")) - 1, 0)
+        rows, ball = slice(row, row + 2), self.run.scenario.ball
+        pairs = {k: np.array([self.columns[c][rows] for c in v.split()]).T for k, v in _VECTORS.items()}
+        now = {key: pair[0] for key, pair in pairs.items()}
+        share = float(np.interp(t, self.t[rows], [0, 1][: len(self.t[rows])]))
+        for key in ("position", "orientation"):
+            now[key] = now[key] + share * (pairs[key][-1] - now[key])
+        now["spin"], now["friction"] = ball.radius * now["spin"], now["friction"] / ball.mass
+        load = float(self.columns["normal_force"][row]) / ball.mass
+        return Pose(**now, load=load, regime=REGIMES[self.columns["regime"][row]])

@@ -1,0 +1,40 @@
+"""Measuring lines, for views that have no board to give a sense of size."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from .camera import Camera, Floats
+
+
+def round_steps(low: float, high: float, spacing: float) -> Floats:
+    """Round numbers from `low` to `high`, at least `spacing` apart."""
+    decade = 10.0 ** math.floor(math.log10(spacing))
+    step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= spacing)
+    return step * np.arange(math.ceil(low / step), math.floor(high / step) + 1) + 0.0
+
+
+def label(canvas: Any, camera: Camera, words: str, x: float, y: float, colour: str) -> None:
+    canvas.font, canvas.fill_style = f"{12 * camera.pixel:.0f}px sans-serif", colour
+    canvas.fill_text(words, float(x), float(y))
+
+
+def draw_grid(canvas: Any, camera: Camera, ink: str) -> None:
+    """A grid in metres, over a view from above."""
+    width, height = camera.size
+    half = np.array(camera.size) / (2 * camera.scale)
+    low, high = camera.centre[:2] - half, camera.centre[:2] + half
+    xs, ys = (round_steps(low[i], high[i], 60 * camera.pixel / camera.scale) for i in (0, 1))
+    columns, rows = [camera.at(x, 0)[0] for x in xs], [camera.at(0, y)[1] for y in ys]
+    lines = [[(c, 0), (c, height)] for c in columns] + [[(0, r), (width, r)] for r in rows]
+    if not lines:
+        return
+    canvas.stroke_style, canvas.line_width, canvas.global_alpha = ink, camera.pixel, 0.25
+    canvas.stroke_line_segments(np.array(lines, np.float32))
+    canvas.global_alpha, gap = 1.0, 4 * camera.pixel
+    for x, column in zip(xs, columns, strict=True):
+        label(canvas, camera, f"{x:g} m", column + gap, height - gap, ink)
+    for y, row in zip(ys, rows, strict=True):
+        if row < height - 6 * gap:
+            label(canvas, camera, f"{y:g} m", gap, row - gap, ink)

@@ -1,0 +1,86 @@
+"""A board and its balls, from above."""
+
+import math
+from collections.abc import Collection
+
+import numpy as np
+
+from labphys.scenario import Scenario
+
+from .arrows import draw_arrows
+from .ball import SMALLEST, draw_ball, draw_shadow, rotation
+from .camera import Camera, Viewport
+from .palette import ball_look, floor_look
+from .pose import Pose
+from .rulers import draw_grid
+from .scenery import board_camera, scenery
+from .screen import Screen
+
+_EYE_HEIGHT = 45.0  # radii. It sets how much a hop enlarges the ball.
+_DWELL_COLOUR = "#ffd23f"
+
+
+class TopView:
+    """Paints the scenery of `s` once. On the endless plane, `camera` says what to show."""
+
+    def __init__(self, screen: Screen, s: Scenario, viewport: Viewport, camera: Camera | None = None) -> None:
+        self.screen, self.scenario, self.look = screen, s, floor_look(s.floor)
+        self.camera = camera or board_camera(s.board, viewport)
+        screen.resize(self.camera.size)
+        if s.board.size:
+            screen.put_scenery(scenery(s.board, self.look, s.wall.name == "bumper", viewport))
+        else:
+            screen.base.fill_style = self.look.light
+            screen.base.fill_rect(0, 0, *self.camera.size)
+
+    def begin_frame(self) -> None:
+        self.screen.wipe(self.screen.live)
+        if not self.scenario.board.size:
+            draw_grid(self.screen.live, self.camera, self.look.ink)
+
+    def ball(
+        self,
+        s: Scenario,
+        pose: Pose,
+        arrows: Collection[str] = (),
+        opacity: float = 1.0,
+        offset: tuple[float, float] = (0.0, 0.0),
+    ) -> tuple[float, float, float]:
+        """Draw a ball of scenario `s`, shifted by `offset` pixels. Returns its x, y and radius."""
+        camera, scale = self.camera, s.board.scale_to(self.scenario.board)
+        x, y = (camera.project(scale * pose.position) + offset).tolist()
+        radius = max(scale * s.ball.radius * camera.scale, SMALLEST * camera.pixel)
+        height = min(float(pose.position[2]) / s.ball.radius - 1, 20.0)
+        clearance = 0.0
+        if pose.regime == "airborne":
+            ground = float(s.board.shape(*pose.position[:2])[0, 0, 0]) / s.ball.radius
+            clearance = height - ground
+        # Only a hole or the edge lets a ball sink below the floor that is under it.
+        sunk = min(max(-clearance if pose.regime == "airborne" else 0.0, 0.0) / 2, 1.0)
+        if not sunk:
+            lean, clearance = radius * (0.3 + 0.3 * max(height, 0.0)), max(clearance, 0.0)
+            size, strength = radius * (1.3 + 0.08 * clearance), 0.75 / (1 + 0.25 * clearance)
+            draw_shadow(self.screen, x + lean, y + 1.2 * lean, size, strength * opacity)
+        radius *= (1 - 0.25 * sunk) / (1 - max(height, -2.0) / _EYE_HEIGHT)
+        turned = camera.axes @ rotation(pose.orientation)
+        draw_ball(self.screen, ball_look(s.ball), (x, y, radius), turned, opacity * (1 - 0.75 * sunk))
+        if arrows:
+            draw_arrows(self.screen.live, camera, (x, y, radius), pose, arrows)
+        return x, y, radius
+
+    def dwell_arc(self, share: float) -> None:
+        goal, canvas = self.scenario.board.goal, self.screen.live
+        if not (goal and share):
+            return
+        radius = 1.09 * goal.radius * self.camera.scale
+        sweep = -math.pi / 2, 2 * math.pi * share - math.pi / 2
+        canvas.line_cap, canvas.stroke_style = "round", _DWELL_COLOUR
+        for width, opacity in ((0.36, 0.35), (0.19, 1.0)):
+            canvas.line_width, canvas.global_alpha = width * radius, opacity
+            canvas.stroke_arc(*self.camera.at(*goal.center), radius, *sweep)
+
+    def follow(self, pose: Pose) -> None:
+        """On the endless plane, move the camera just enough to keep the ball well in view."""
+        camera = self.camera
+        leeway = np.append(0.25 * np.array(camera.size) / camera.scale, 0)
+        self.camera = camera.moved(camera.centre.clip(pose.position - leeway, pose.position + leeway))

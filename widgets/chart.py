@@ -1,0 +1,52 @@
+"""A plotly figure that is cheap to make and to change.
+
+`FigureWidget` sends and keeps its own copy of plotly.js. Here a page asks for that library once.
+"""
+
+import gzip
+from base64 import b64encode
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import numpy as np
+import traitlets
+
+from labphys.plot.style import Spec
+
+from .javascript import module
+
+
+@cache
+def _plotly_js() -> bytes:
+    return gzip.compress((files("plotly") / "package_data" / "plotly.min.js").read_bytes(), 3)
+
+
+def _encoded(value: Any, _: Any = None) -> Any:
+    if isinstance(value, dict):
+        return {key: _encoded(part) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_encoded(part) for part in value]
+    if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind == "f" and value.size:
+        return {"dtype": "f4", "bdata": b64encode(value.astype("<f4").tobytes()).decode()}
+    if isinstance(value, np.ndarray | np.generic):
+        return _encoded(value.tolist())
+    return None if isinstance(value, float) and not np.isfinite(value) else value
+
+
+class Chart(anywidget.AnyWidget):
+    """`cursor` marks a time on the first x axis. A click there sets `clicked`."""
+
+    _esm = module("chart.js")
+    figure = traitlets.Dict().tag(sync=True)
+    cursor = traitlets.Float(None, allow_none=True).tag(sync=True)
+    clicked = traitlets.Float(0.0).tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("labphys-chart")
+        self.on_msg(lambda *_: self.send({"type": "plotly"}, [_plotly_js()]))
+
+    def show(self, figure: Spec) -> None:
+        self.figure = _encoded(figure)

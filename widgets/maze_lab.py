@@ -1,0 +1,163 @@
+"""The maze, live."""
+
+import io
+import time
+from typing import Any
+
+import ipywidgets as w
+
+from labphys import parameters
+from labphys.game import Game
+from labphys.run import Run
+from labphys.scenario import Scenario
+from labphys.tilts import PLAYER_TILT
+
+from .chart import Chart
+from .lab import Lab, Panel, row
+from .live_figure import live_figure
+from .maze_show import MazeShow
+from .pickers import Pickers, dropdown
+from .seeing import SPEEDS, arrow_switches
+from .sheets import best_times_sheet, materials_sheet
+from .stage import LOCK
+from .transfer import Download
+from .tuning import Knob, Tuning, slider
+
+_PLOT_EVERY = 0.5  # s. Each redraw costs the browser about one frame of the game.
+
+
+class MazePanel(Panel):
+    def __init__(self, game: Game, page: bool) -> None:
+        super().__init__()
+        self.game = game
+        self.show = MazeShow(game, self._after_frame, page)
+        self.pickers = Pickers(self, lambda: game.scenario, self._play)
+        self.tuning = Tuning(self, lambda: game.scenario, self._play)
+        self.chart = None if page else Chart()
+        self._plotted: tuple[Any, ...] = ()
+        self._plotted_at = 0.0
+        self._materials, self._best_times = w.HTML(), w.HTML()
+        self._sliders = [
+            self.on_change(slider(Knob(label, tip, PLAYER_TILT, 0.1, -PLAYER_TILT)), self._slide)
+            for label, tip in (("Tilt right °", "Tilt to the right"), ("Tilt up °", "Tilt up the screen"))
+        ]
+        watch = self.button("Watch", game.watch, "Let the autopilot play")
+        ghost = w.Checkbox(description="Ghost", indent=False, tooltip="Race your best run")
+        self.on_change(ghost, lambda on: setattr(self.show, "shows_ghost", on))
+        if page:
+            switches = row(self.pickers.open_edges, ghost, watch)
+            setup = row(self.pickers.main, switches, self.notice, kind="setup")
+            self.root = row(self.show.stage, setup, kind="page")
+        else:
+            self.root = self._desk(watch, ghost)
+
+    def _desk(self, watch: Any, ghost: Any) -> Any:
+        def command(name: str, tooltip: str) -> Any:
+            return self.button(name.title(), lambda: self.show.command(name), tooltip)
+
+        buttons = [
+            command("start", "Start or resume (Space)"),
+            command("pause", "Pause (Space)"),
+            command("step", "Advance by one tick (.)"),
+            command("restart", "Back to the start (R)"),
+        ]
+        speed = dropdown("Speed", SPEEDS, value=self.game.speed)
+        self.on_change(speed, lambda value: setattr(self.game, "speed", value))
+        level = self.button("Level", self._level, "Put the tilt sliders back to zero")
+        arrows = arrow_switches(self, lambda names: setattr(self.show, "arrows", names))
+        controls = row(
+            self.pickers.main,
+            row(*buttons, watch, speed),
+            row(*self._sliders, level),
+            row(self.tuning.switch, self.pickers.open_edges, ghost, *arrows),
+            self.tuning.box,
+            self.notice,
+            self.chart,
+            kind="side",
+        )
+        ledger = self._download("Download the ledger (JSON)", lambda: ("parameters.json", parameters.ledger_bytes()))
+        run = self._download("Download the latest run", lambda: self._file("run.labphys", Run.save))
+        csv = self._download("Download it as CSV", lambda: self._file("run.csv", Run.to_csv))
+        drawers = w.Accordion(
+            [w.VBox([self._materials, ledger]), w.VBox([self._best_times, row(run, csv)]), self.pickers.more],
+            titles=["Materials: values and sources", "Best times and downloads", "More boards"],
+        )
+        return w.VBox([row(self.show.stage, controls, kind="desk"), drawers])
+
+    def _download(self, words: str, make: Any) -> Download:
+        button: Download = Download(words, lambda: self.act(lambda: button.offer(*make())))
+        return button
+
+    def _file(self, name: str, write: Any) -> tuple[str, bytes]:
+        file = io.BytesIO()
+        write(self.game.run, file)
+        return name, file.getvalue()
+
+    def _play(self, scenario: Scenario) -> None:
+        self.game.scenario = scenario
+
+    def _slide(self, _: float) -> None:
+        self.game.hand.sliders = self._sliders[0].value, self._sliders[1].value
+        if self.game.phase != "won":
+            self.game.start()
+
+    def _level(self) -> None:
+        self.game.hand.sliders = 0.0, 0.0
+
+    def sync(self) -> None:
+        self.pickers.sync()
+        self.tuning.sync()
+        self.show.sync()
+        for control, tilt in zip(self._sliders, self.game.hand.sliders, strict=True):
+            control.value = tilt
+        self._materials.value = materials_sheet(self.game.scenario)
+        self._after_frame(changed=self.game.phase != "playing")
+
+    def _after_frame(self, changed: bool) -> None:
+        if changed:
+            self._best_times.value = best_times_sheet(self.game)
+        attempt, now = self.game.attempt, time.monotonic()
+        state = attempt.scenario, attempt.time
+        # After a fall, the plots stay on the lost attempt until the next one moves.
+        waiting = attempt.time == 0 and self._plotted[:1] == state[:1]
+        due = changed or now - self._plotted_at >= _PLOT_EVERY
+        if self.chart and due and state != self._plotted and not waiting:
+            self._plotted, self._plotted_at = state, now
+            self.chart.show(live_figure(attempt))
+
+
+class MazeLab(Lab[MazePanel]):
+    """Play a scenario with keys, mouse, touch, a gamepad or a phone's tilt.
+
+    With `page=True` it fills the browser's window and leaves out the plots.
+    """
+
+    def __init__(self, scenario: Scenario | None = None, *, page: bool = False) -> None:
+        self.game, self._page = Game(Scenario() if scenario is None else scenario), page
+        super().__init__()
+
+    def _make_panel(self) -> MazePanel:
+        return MazePanel(self.game, self._page)
+
+    @property
+    def scenario(self) -> Scenario:
+        """What is being played. Setting it ends the present attempt."""
+        return self.game.scenario
+
+    @scenario.setter
+    def scenario(self, scenario: Scenario) -> None:
+        with LOCK:
+            self.game.scenario = scenario
+            self.panel.act(lambda: None)
+
+    @property
+    def run(self) -> Run:
+        """The latest attempt that got input, as it stands now."""
+        with LOCK:
+            return self.game.run
+
+    @property
+    def runs(self) -> list[Run]:
+        """Every attempt that got input, oldest first."""
+        with LOCK:
+            return self.game.runs

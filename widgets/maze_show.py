@@ -1,0 +1,162 @@
+"""The game on a stage: its picture, and the words, gauges and sounds that go with it."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from labphys.engine.state import SURFACES
+from labphys.game import Combination, Game
+from labphys.tilts import PLAYER_TILT
+
+from .art.camera import FROM_ABOVE, Camera, Viewport
+from .art.marks import Marks
+from .art.pose import Pose, Track
+from .art.screen import Screen
+from .art.top_view import TopView
+from .stage import Show, Stage
+
+_REPORT_EVERY = 0.06  # s
+_PLANE_VIEW = 60.0  # radii
+_LABEL = "Tilt maze. Arrow keys or W, A, S and D tilt it. Space pauses, and R restarts."
+_ENDINGS = {"hole": "Down a hole", "edge": "Off the edge", "timeout": "Out of time"}
+
+
+class MazeShow(Show):
+    """`after_frame` hears whether the game's phase or attempt has changed."""
+
+    def __init__(self, game: Game, after_frame: Callable[[bool], None], page: bool) -> None:
+        self.game, self._after_frame = game, after_frame
+        self.arrows: tuple[str, ...] = ()
+        self.shows_ghost = False
+        self.stage = Stage(self, _LABEL, ["steering", "tilt", "sound"] + ["page"] * page)
+        self._marks, self._combination = Marks(), Combination.of(game.scenario)
+        self._ghost: Track | None = None
+        self._seen: tuple[Any, ...] = ()
+        self._since_report = self._fullest_bar = 0.0
+
+    def sync(self) -> None:
+        """Call after changing the game."""
+        combination = Combination.of(self.game.scenario)
+        if combination != self._combination:
+            self._combination = combination
+            self.clear_marks()
+        self.stage.refresh()
+
+    def clear_marks(self) -> None:
+        self._marks = Marks()
+        self.stage.refresh(everything=True)
+
+    def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
+        self.game.hand.keys, self.game.hand.stick = keys, stick
+        if pressed and self.game.phase != "won":
+            self.game.start()
+
+    def command(self, name: str) -> None:
+        game = self.game
+        if name == "pause" or (name == "toggle" and game.phase == "playing"):
+            game.pause()
+        elif name == "restart":
+            game.restart()
+            self.clear_marks()
+        elif name == "step":
+            game.step()
+        else:
+            game.start()
+
+    def set_up(self, screen: Screen, viewport: Viewport) -> None:
+        s, camera = self.game.scenario, None
+        if not s.board.size:
+            extent = np.full(2, _PLANE_VIEW * s.ball.radius)
+            camera = Camera.framing(viewport, FROM_ABOVE, (0, 0, 0), extent, crop=False)
+        self._view, self._seen = TopView(screen, s, viewport, camera), ()
+        self._marks.draw(screen.marks, self._view.camera, s, everything=True)
+
+    def frame(self, elapsed: float) -> bool:
+        game = self.game
+        played = game.advance(elapsed)
+        seen = game.attempt, game.phase
+        changed, moving = seen != self._seen, game.phase in ("playing", "lost")
+        if seen[:1] != self._seen[:1]:
+            self._marks.lift()
+            self._fullest_bar = 0.0
+        self._seen, pose = seen, Pose.of(game.attempt.now)
+        self._draw(pose)
+
+        hits = self._hits(played[1]) if played else []
+        self._since_report += elapsed
+        if changed or hits or not moving or self._since_report >= _REPORT_EVERY:
+            self._since_report = 0.0
+            self.stage.report(**self._words(pose), **self._gauges(pose), sound=self._sound(pose, hits))
+        self._after_frame(changed or not moving)
+        return moving
+
+    def _draw(self, pose: Pose) -> None:
+        view, s, attempt = self._view, self.game.scenario, self.game.attempt
+        if s.board.size:
+            self._marks.follow(s, attempt.now)
+            self._marks.draw(view.screen.marks, view.camera, s, everything=False)
+        else:
+            view.follow(pose)
+        view.begin_frame()
+        view.dwell_arc(attempt.dwell)
+        best = self.game.best_run if self.shows_ghost else None
+        if best:
+            if self._ghost is None or self._ghost.run is not best:
+                self._ghost = Track(best)
+            view.ball(best.scenario, self._ghost.pose(attempt.time), opacity=0.4)
+        view.ball(s, pose, self.arrows)
+
+    def _words(self, pose: Pose) -> dict[str, Any]:
+        game, attempt = self.game, self.game.attempt
+        banner = {"ready": "Ready", "paused": "Paused"}.get(game.phase, "")
+        if game.phase == "lost":
+            banner = _ENDINGS[attempt.motion.outcome]
+        elif game.phase == "won":
+            record = ": a best time" * (game.best_run is attempt.run())
+            banner = f"Goal in {attempt.time:.2f} s{record}"
+        mode = "autopilot" if attempt.pilot else f"attempt {game.attempts}"
+        return {
+            "phase": game.phase,
+            "clock": f"{attempt.time:.2f} s",
+            "note": mode + ", tuned" * attempt.scenario.tuned,
+            "badge": pose.regime,
+            "banner": banner,
+            "surround": self._view.look.surround,
+            "shape": self._view.camera.size[0] / self._view.camera.size[1] if attempt.scenario.board.size else 1,
+        }
+
+    def _gauges(self, pose: Pose) -> dict[str, Any]:
+        now, ball = self.game.attempt.now, self.game.scenario.ball
+        energies = {
+            "moving": 0.5 * float(pose.velocity @ pose.velocity),
+            "turning": 0.5 * ball.k * float(pose.spin @ pose.spin),
+            "lost": sum(now["ledger"].tolist()) - float(now["ledger"]["tilt_work"]),
+        }
+        # The two kinetic bars share the scale of their peak. The loss joins it until it is full.
+        self._fullest_bar = max(self._fullest_bar, energies["moving"], energies["turning"], 0.005)
+        bars = [
+            (name, min(value / self._fullest_bar, 1), f"{1e3 * ball.mass * value:.3f} mJ")
+            for name, value in energies.items()
+        ]
+        return {"bars": bars, "level": [float(now[k]) / PLAYER_TILT for k in ("tilt_x", "tilt_y")]}
+
+    def _hits(self, impacts: Any) -> list[dict[str, Any]]:
+        if not len(impacts):
+            return []
+        hardest = impacts[impacts["normal_impulse"].argmax()]
+        role = SURFACES[hardest["surface"]]
+        material = getattr(self.game.scenario, role).name
+        return [{"role": role, "material": material, "impulse": float(hardest["normal_impulse"])}]
+
+    def _sound(self, pose: Pose, hits: list[dict[str, Any]]) -> dict[str, Any]:
+        game, s = self.game, self.game.scenario
+        touching = game.phase == "playing" and pose.regime != "airborne"
+        return {
+            "ball": s.ball.like,
+            "floor": s.floor.name,
+            "speed": math.hypot(*pose.velocity) * touching * game.speed,
+            "slip": math.hypot(*pose.slip) * touching * game.speed,
+            "hits": hits,
+        }

@@ -1,0 +1,124 @@
+"""The shell round a live picture: it hears the browser, and runs the picture's frames."""
+
+import threading
+import traceback
+from typing import Any
+
+import anywidget
+import traitlets
+from ipywidgets import Widget, widget_serialization
+
+from labphys.checks import number, numbers
+from labphys.tilts import limited
+
+from .art.camera import Viewport
+from .art.screen import Screen
+from .frame_loop import FrameLoop
+from .javascript import asset, module
+
+# Some JupyterLab versions deliver widgets' messages on a second thread.
+LOCK = threading.RLock()
+
+
+class Show:
+    """What a stage shows. Subclasses override what they need."""
+
+    def set_up(self, screen: Screen, viewport: Viewport) -> None:
+        """Draw what stays still, on a screen that is new or has changed size."""
+
+    def frame(self, elapsed: float) -> bool:
+        """Move on, and draw. Returns whether more frames are wanted."""
+        return False
+
+    def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
+        """The player's input has changed. `pressed` tells a deliberate act from a sensor's drift."""
+
+    def command(self, name: str) -> None:
+        """One of "start", "pause", "toggle", "restart" and "step"."""
+
+
+class Stage(anywidget.AnyWidget):
+    _esm = module("stage.js")
+    _css = asset("stage.css") + asset("lab.css")
+    canvas = traitlets.Instance(Widget).tag(sync=True, **widget_serialization)
+    label = traitlets.Unicode().tag(sync=True)
+    # Any of "steering", "tilt", "sound" and "page".
+    features = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    error = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, show: Show, label: str, features: list[str]) -> None:
+        self._screen = Screen()
+        super().__init__(canvas=self._screen.widget, label=label, features=features)
+        self._show = show
+        self._views: dict[str, Viewport] = {}
+        self._needs_set_up = True
+        self._loop = FrameLoop(self._frame, self._deserted)
+        self.add_class("labphys-holder")
+        self.on_msg(self._hear)
+
+    def refresh(self, everything: bool = False) -> None:
+        """Draw a frame soon; with `everything`, the still layers too."""
+        self._needs_set_up |= everything
+        if self._views:
+            self._loop.wake()
+
+    def report(self, **status: Any) -> None:
+        """Update the words, gauges and sounds round the picture."""
+        self.send({"type": "status", **status})
+
+    def _hear(self, _: Any, message: dict[str, Any], __: Any) -> None:
+        with LOCK:
+            if message["type"] == "here":
+                self._see(message)
+                return
+            if message["type"] == "gone":
+                self._views.pop(message["view"], None)
+                self._show.command("pause")
+                self._needs_set_up = True
+            elif message["type"] == "input":
+                across, up = (float((k > 0) - (k < 0)) for k in numbers("keys", message["keys"], (2,)))
+                stick = limited(*numbers("stick", message["stick"], (2,)))
+                self._show.steer((across, up), stick, bool(message["pressed"]))
+            else:
+                self._show.command(message["name"])
+            self.refresh()
+
+    def _see(self, message: dict[str, Any]) -> None:
+        self._loop.heartbeat()
+        size = (min(max(number("size", side), 40), 8000) for side in message["size"])
+        viewport = Viewport(next(size), next(size), number("ratio", message["ratio"], 0.1))
+        if self._views.get(message["view"]) != viewport:
+            # The canvas is drawn for the view that changed last. Others scale it to fit.
+            self._views.pop(message["view"], None)
+            self._views[message["view"]] = viewport
+            self.refresh(everything=True)
+        elif message["quiet"]:
+            self.send({"type": "alive"})
+
+    def _frame(self, elapsed: float) -> bool:
+        with LOCK:
+            if not self._views:
+                return False
+            try:
+                with self._screen.frame():
+                    if self._needs_set_up:
+                        self._show.set_up(self._screen, next(reversed(self._views.values())))
+                        self._needs_set_up = False
+                    more = self._show.frame(elapsed)
+            except Exception:  # Nobody awaits this task, so the picture must say what happened.
+                self.error = traceback.format_exc(limit=-3)
+                self._show.command("pause")
+                return False
+            self.error = ""
+            return more
+
+    def _deserted(self) -> None:
+        with LOCK:
+            self._views.clear()
+            self._show.command("pause")
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self._views.clear()
+            self._screen.close()
+        super().close()

@@ -1,0 +1,85 @@
+"""Sliders for the main coefficients, behind the Tune switch."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import ipywidgets as w
+
+from labphys.scenario import Scenario
+
+from .lab import Panel, row
+
+
+class Knob(NamedTuple):
+    label: str
+    tooltip: str
+    most: float
+    step: float
+    least: float = 0.0
+
+
+KNOBS = {
+    "floor.mu_s": Knob("Floor μs", "Static friction on the floor", 1.2, 0.005),
+    "floor.mu_k": Knob("Floor μk", "Sliding friction on the floor", 1.2, 0.005),
+    "floor.b0": Knob("Rolling b₀/R", "Rolling resistance over the radius", 0.1, 0.0001),
+    "floor.e": Knob("Floor e", "Restitution on the floor at 1 m/s", 1, 0.01),
+    "wall.mu_k": Knob("Wall μk", "Sliding friction on walls", 1.2, 0.005),
+    "wall.e": Knob("Wall e", "Restitution on walls at 1 m/s", 1, 0.01),
+    "ball.k": Knob("Inertia k", "I/mR²: 0.4 for a solid ball, 0.67 for a shell", 1, 0.01, 0.05),
+    "air.density": Knob("Air kg/m³", "The density of the air", 10, 0.1),
+}
+
+
+def knob_value(s: Scenario, name: str) -> float:
+    return s.value(name) / (s.ball.radius if name.endswith(".b0") else 1)
+
+
+def turned(s: Scenario, name: str, value: float) -> Scenario:
+    """The scenario after a slider has moved. One μ pushes the other along."""
+    group, _, key = name.partition(".")
+    changes = {name: value * (s.ball.radius if key == "b0" else 1)}
+    if key == "mu_s":
+        changes[f"{group}.mu_k"] = min(value, s.value(f"{group}.mu_k"))
+    elif key == "mu_k":
+        changes[f"{group}.mu_s"] = max(value, s.value(f"{group}.mu_s"))
+    return s.vary(changes)
+
+
+def slider(knob: Knob, value: float = 0.0) -> Any:
+    decimals = len(f"{knob.step:f}".rstrip("0").partition(".")[2])
+    return w.FloatSlider(
+        value,
+        min=knob.least,
+        max=knob.most,
+        step=knob.step,
+        description=knob.label,
+        tooltip=knob.tooltip,
+        readout_format=f".{decimals}f",
+    ).add_class("labphys-slider")
+
+
+class Tuning:
+    def __init__(self, panel: Panel, get: Callable[[], Scenario], put: Callable[[Scenario], None]) -> None:
+        self._get = get
+        self.switch = w.Checkbox(description="Tune", indent=False, tooltip="Change the coefficients")
+        panel.on_change(self.switch, lambda on: on or put(get().untuned().vary({})))
+
+        def turn(name: str) -> Callable[[float], object]:
+            # A slider reports its own rounding of a value as a move.
+            return lambda value: self._shows(name, value) or put(turned(get(), name, value))
+
+        self._sliders = {name: panel.on_change(slider(knob), turn(name)) for name, knob in KNOBS.items()}
+        self.box = row(*self._sliders.values())
+
+    def _shows(self, name: str, position: float) -> bool:
+        return abs(position - knob_value(self._get(), name)) < 0.51 * KNOBS[name].step
+
+    def sync(self) -> None:
+        s = self._get()
+        self.switch.value |= s.tuned
+        self.box.layout.display = None if self.switch.value else "none"
+        for name, control in self._sliders.items():
+            value = knob_value(s, name)
+            control.min, control.max = min(KNOBS[name].least, value), max(KNOBS[name].most, value)
+            if not self._shows(name, control.value):
+                control.value = value
