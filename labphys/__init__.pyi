@@ -1,18 +1,22 @@
-from . import boards, parameters, plot
+from . import boards, box, parameters, plot
 from .autopilot import Autopilot
 from .board import Board, load_board
 from .checks import InputError
 from .features import Bump, Goal, Hole, Wall
 from .game import Game
 from .materials import Ball, Surface
+from .measurement.fitting import Fit, fit
+from .measurement.reading import MeasurementWarning, read_bounces, read_track
 from .planning import NoRouteError
 from .run import Run, load
 from .scenario import Scenario, combinations
+from .shelf import add_ball, load_ball, save_ball
 from .simulation import simulate
 from .state import State
+from .sweeps import rerun, sweep
 
 __all__ = [
     "Autopilot", "Ball", "Board", "Bump", "Game", "Goal", "Hole", "InputError", "NoRouteError",
     "Run", "Scenario", "State", "Surface", "Wall", "boards", "combinations", "load", "load_board",
-    "parameters", "plot", "simulate",
+    "parameters", "plot", "simulate", "Fit", "fit", "MeasurementWarning", "read_bounces", "read_track", "add_ball", "load_ball", "save_ball", "sweep", "rerun", "box",
 ]

@@ -1,9 +1,10 @@
 """Reading users' files within a size limit, and writing files whole or not at all."""
 
+import io
 import json
 import os
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -23,14 +24,33 @@ STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
 _ERRORS_SHOWN = 5
 
 
+def _unwrapped(source: Any) -> Any:
+    """The file in an ipywidgets FileUpload, given the widget, its value or one entry of that."""
+    chosen = getattr(source, "value", source)
+    if isinstance(chosen, tuple) and all(isinstance(entry, Mapping) for entry in chosen):
+        if len(chosen) != 1:
+            raise InputError(f"The upload holds {len(chosen)} files. Choose one file first.")
+        chosen = chosen[0]
+    if isinstance(chosen, Mapping) and "content" in chosen:
+        return in_memory(chosen.get("name", "The file"), bytes(chosen["content"]))
+    return source
+
+
+def in_memory(name: str, data: bytes) -> BinaryIO:
+    file = io.BytesIO(data)
+    file.name = name
+    return file
+
+
 def source_name(source: Source) -> str:
+    source = _unwrapped(source)
     name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
     return Path(name).name if isinstance(name, str | os.PathLike) else "The file"
 
 
 def read_bytes(source: Source, megabytes: int) -> bytes:
     """The contents of a path, an upload or an open binary file."""
-    limit = megabytes * 10**6
+    source, limit = _unwrapped(source), megabytes * 10**6
     if isinstance(source, str | os.PathLike):
         try:
             with Path(source).expanduser().open("rb") as file:

@@ -1,7 +1,7 @@
 """Balls, the surfaces that they meet, air and sand."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import Any, ClassVar
 
@@ -83,17 +83,41 @@ class Surface(Coefficients):
 
 
 @dataclass(frozen=True)
+class Measurement:
+    """A fitted value and its standard error, for a ball on a surface, or for the ball itself."""
+
+    __pydantic_config__ = STRICT
+    on: str  # A floor, a wall, or "" for the ball.
+    quantity: str
+    value: float
+    error: float
+
+    def __post_init__(self) -> None:
+        on = self.on and checks.choice("surface", self.on, FLOORS + WALLS)
+        ranges = (Surface if on else Ball).RANGES
+        quantity = checks.choice("quantity", self.quantity, ranges)
+        value = checks.number(quantity, self.value, *ranges[quantity])
+        error = checks.number("error", self.error, 0)
+        checks.settle(self, on=on, quantity=quantity, value=value, error=error)
+
+
+@dataclass(frozen=True)
 class Ball(Coefficients):
-    """A sphere with moment of inertia k·m·R². It meets surfaces as the stock ball `like` does."""
+    """A sphere with moment of inertia k·m·R².
+
+    What is not given or `fitted` is borrowed from the stock ball `like`. `notes` describes the
+    specimen: its finish, the temperature, the grain.
+    """
 
     name: str
     radius: float
     mass: float
-    k: float = 0.4
-    modulus: float = 1e9
-    poisson: float = 0.3
+    k: float = field(default=None)  # type: ignore[arg-type]
+    modulus: float = field(default=None)  # type: ignore[arg-type]
+    poisson: float = field(default=None)  # type: ignore[arg-type]
     like: str = "steel"
     notes: str = ""
+    fitted: tuple[Measurement, ...] = ()
 
     RANGES: ClassVar[dict[str, Range]] = {
         "radius": (0.0005, 1, "m"),
@@ -105,9 +129,14 @@ class Ball(Coefficients):
     POSITIVE: ClassVar[tuple[str, ...]] = ("k",)
 
     def __post_init__(self) -> None:
+        if not checks.instance("A ball's name", self.name, str, '"marble"').strip():
+            raise InputError("A ball's name is empty. Give it one.")
+        checks.instance("notes", self.notes, str, '"polished glass, 21 °C"')
+        like = checks.choice("ball", self.like, BALLS)
+        unknown = [key for key in ("k", "modulus", "poisson") if getattr(self, key) is None]
+        borrowed = {key: ledger().balls[like][key].value for key in unknown}
+        checks.settle(self, like=like, fitted=tuple(self.fitted), **borrowed)
         super().__post_init__()
-        checks.instance("A ball's name", self.name, str, '"marble"')
-        checks.settle(self, like=checks.choice("ball", self.like, BALLS))
 
     @property
     def density(self) -> float:
@@ -166,10 +195,6 @@ def stock_ball(name: str) -> Ball:
     return Ball(name=name, radius=radius, like=name, **values)
 
 
-def ball_from(ball: Any) -> Ball:
-    return ball if isinstance(ball, Ball) else stock_ball(checks.choice("ball", ball, BALLS))
-
-
 def surface_from(surface: Any, role: str, ball: Ball) -> Surface:
     """A `Surface` as it is, or the ledger's values for `ball` on the named floor or wall."""
     if isinstance(surface, Surface):
@@ -183,6 +208,13 @@ def _pair(ball: Ball, name: str) -> Surface:
     values = plain(ledger().pairs[ball.like][entry.pair]) | plain(entry.elasticity)
     for key in ("b0", "b1"):
         values[key] = values.pop(f"{key}_over_radius") * ball.radius
+    fitted = {entry.quantity: entry.value for entry in ball.fitted if entry.on == name}
+    values |= fitted
+    # A borrowed μ gives way to a fitted one.
+    if "mu_s" not in fitted:
+        values["mu_s"] = max(values["mu_s"], values["mu_k"])
+    elif "mu_k" not in fitted:
+        values["mu_k"] = min(values["mu_s"], values["mu_k"])
     return Surface(name=name, granular=entry.modulus is None, **values)
 
 

@@ -38,6 +38,7 @@ def _credit(value: Value) -> str:
 def entries(s: Scenario) -> Iterator[Entry]:
     """The values that matter to `s`, each with its basis and its source."""
     tuning, borrowed = s.tuning, s.ball.name not in BALLS
+    fitted = {(entry.on, entry.quantity): entry for entry in s.ball.fitted}
     unused = {"rim"} | ({"sand"} if not s.floor.granular else set())
     for name, (_, _, unit) in NUMBERS.items():
         group, _, key = name.rpartition(".")
@@ -45,8 +46,10 @@ def entries(s: Scenario) -> Iterator[Entry]:
         stock = values.get(_STATED_AS.get(key, key))
         if name in tuning:
             basis, source = "tuned", f"The material's own value is {s.untuned().value(name):.4g}."
+        elif found := fitted.get(("" if group == "ball" else part, key)):
+            basis, source = "fitted", f"± {found.error:.2g}. {s.ball.notes}"
         elif borrowed and group == "ball":
-            basis, source = "assumed", f"Given by you. {s.ball.notes}"
+            basis, source = "assumed", f"Given with the ball, or borrowed. {s.ball.notes}"
         elif name == "ball.mass" and not stock:
             basis, source = "derived", _FROM_DENSITY.format(values["density"].value)
         elif not stock or group in unused:

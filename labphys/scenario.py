@@ -8,8 +8,9 @@ from typing import Any
 from . import boards, checks
 from .board import Board
 from .checks import InputError
-from .materials import AIR, SAND, Air, Ball, Sand, Surface, ball_from, stock_ball, surface_from
+from .materials import AIR, SAND, Air, Ball, Sand, Surface, surface_from
 from .parameters import BALLS, FLOORS, WALLS, ledger
+from .shelf import ball_from, balls
 
 SURFACE_ROLES = ("floor", "wall", "rim")
 _RIM = "hardwood"
@@ -147,7 +148,7 @@ class Scenario:
 
     def untuned(self) -> "Scenario":
         """The same materials and board with their own values."""
-        ball = stock_ball(self.ball.name) if self.ball.name in BALLS else self.ball
+        ball = balls().get(self.ball.name, self.ball)
         floor = self.floor.name if self.floor.name in FLOORS else self.floor
         wall = self.wall.name if self.wall.name in WALLS else self.wall
         plain = Scenario(ball, floor, wall, boards.plane())

@@ -4,6 +4,7 @@
 """
 
 import gzip
+import time
 from base64 import b64encode
 from functools import cache
 from importlib.resources import files
@@ -13,9 +14,9 @@ import anywidget
 import numpy as np
 import traitlets
 
-from labphys.plot.style import Spec
-
 from .javascript import module
+
+_REDRAW_EVERY = 0.7  # s. Each redraw costs the browser about two frames of the picture.
 
 
 @cache
@@ -35,6 +36,18 @@ def _encoded(value: Any, _: Any = None) -> Any:
     return None if isinstance(value, float) and not np.isfinite(value) else value
 
 
+class Pace:
+    """How often a chart may follow a live picture."""
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def allows(self, at_once: bool) -> bool:
+        if allowed := at_once or time.monotonic() >= self._due:
+            self._due = time.monotonic() + _REDRAW_EVERY
+        return allowed
+
+
 class Chart(anywidget.AnyWidget):
     """`cursor` marks a time on the first x axis. A click there sets `clicked`."""
 
@@ -48,5 +61,6 @@ class Chart(anywidget.AnyWidget):
         self.add_class("labphys-chart")
         self.on_msg(lambda *_: self.send({"type": "plotly"}, [_plotly_js()]))
 
-    def show(self, figure: Spec) -> None:
-        self.figure = _encoded(figure)
+    def show(self, figure: Any) -> None:
+        """Show a figure, given as a dictionary or as plotly's object."""
+        self.figure = _encoded(figure if isinstance(figure, dict) else figure.to_dict())

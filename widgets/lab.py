@@ -1,15 +1,19 @@
 """What every lab shares: clear errors, and giving its widgets back when its cell is run again."""
 
 import html
+import io
 from collections.abc import Callable, Iterator
-from typing import Any, Generic, TypeVar
+from typing import Any, BinaryIO, Generic, TypeVar
 
 import ipywidgets as w
 from IPython.core.getipython import get_ipython
 
+from labphys import shelf
 from labphys.checks import InputError
+from labphys.files import in_memory
 
 from .stage import LOCK
+from .transfer import Download, Upload
 
 
 class Panel:
@@ -50,6 +54,22 @@ class Panel:
         button.on_click(lambda _: self.act(action))
         return button
 
+    def upload(self, words: str, accept: str, megabytes: int, action: Callable[[BinaryIO], object]) -> Upload:
+        return Upload(words, accept, megabytes, lambda *file: self.act(lambda: action(in_memory(*file))))
+
+    def download(self, words: str, name: str, write: Callable[[BinaryIO], object]) -> Download:
+        def fetch() -> None:
+            write(file := io.BytesIO())
+            button.offer(name, file.getvalue())
+
+        button = Download(words, lambda: self.act(fetch))
+        return button
+
+    def refresh(self) -> None:
+        """Bring the controls up to date with a change that did not come from them."""
+        if self.root.comm is not None:
+            self.act(lambda: None)
+
 
 P = TypeVar("P", bound=Panel)
 _SHOWN: dict[str, tuple[str, list["Lab[Any]"]]] = {}  # By cell: the run of it, and its labs.
@@ -73,7 +93,8 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
     def panel(self) -> P:
         if self._panel is None:
             self._panel = self._make_panel()
-            self._panel.act(lambda: None)
+            self._panel.refresh()
+            shelf.watch(self._panel.refresh)
             self.children = [self._panel.root]
         return self._panel
 

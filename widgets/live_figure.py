@@ -1,45 +1,63 @@
-"""The figure that follows play: energy, slip and restitution."""
+"""The figure that follows play: energy held, energy lost, slip and restitution."""
+
+from typing import Any
 
 import numpy as np
 
 from labphys.attempt import Attempt
+from labphys.engine.state import RIM
 from labphys.plot import runs, style
-from labphys.tables import energy_columns, impact_columns, sample_columns
+from labphys.tables import LOSSES, energy_columns, impact_columns
+
+_LEFT, _RIGHT, _TOP, _BOTTOM = [0, 0.42], [0.58, 1], [0.62, 1], [0, 0.38]
+
+
+def _panel(number: str, x: style.Spec, y: style.Spec, across: Any, up: Any) -> style.Spec:
+    # Fixed margins, because measuring the labels takes the browser longer than drawing them.
+    legend = {"orientation": "h", "font": {"size": 11}, "yanchor": "bottom", "itemwidth": 30}
+    return {
+        f"xaxis{number}": x | {"domain": across, "anchor": f"y{number}", "automargin": False},
+        f"yaxis{number}": y | {"domain": up, "anchor": f"x{number}", "automargin": False},
+        f"legend{number}": legend | {"x": across[0] and 0.5, "y": up[1] + 0.01},
+    }
+
+
+def _into(number: str, traces: list[style.Spec]) -> list[style.Spec]:
+    place = {"xaxis": f"x{number}", "yaxis": f"y{number}", "legend": f"legend{number}"}
+    return [trace | place for trace in traces]
 
 
 def live_figure(attempt: Attempt) -> style.Spec:
     s, sketch = attempt.scenario, attempt.sketch
-    energy, samples = energy_columns(sketch, s.ball), sample_columns(sketch, s.ball)
-    t = energy["t"]
-    shown = [k for k in runs.ENERGY_LOOKS if k in ("translation", "rotation") or k.startswith("loss")]
-    traces = [style.line(t, energy[k], *runs.ENERGY_LOOKS[k]) for k in shown if energy[k].any() or "loss" not in k]
-    second = {"xaxis": "x2", "yaxis": "y2", "showlegend": False}
-    traces.append(style.line(t, samples["slip"], "slip", style.RED, **second))
+    energy, slip = energy_columns(sketch, s.ball), np.linalg.norm(sketch["slip"], axis=1)
+    t, impacts = energy["t"], impact_columns(attempt.recent_impacts, s.ball)
 
-    impacts = impact_columns(attempt.recent_impacts, s.ball)
-    surfaces = ["floor"] + ["wall"] * bool(s.board.walls) + ["rim"] * bool((impacts["surface"] == 2).any())
-    third = {"xaxis": "x3", "yaxis": "y3", "legend": "legend2"}
-    traces += [trace | third for trace in runs.restitution_traces(s, impacts, surfaces, 1000)]
+    def lines(keys: list[str]) -> list[style.Spec]:
+        looks = runs.ENERGY_LOOKS
+        return [style.line(t, energy[k], k.removeprefix("loss_"), *looks[k][1:]) for k in keys]
 
-    span = [0, max(5.0, float(t[-1]))]
-    most = max(float(np.max([energy[key] for key in shown])), 1e-3 * s.ball.mass)
-    speed_axis, restitution_axis = runs.restitution_axes(anchor="y3", domain=[0.58, 1])
-    legend = {"orientation": "h", "font": {"size": 11}, "yanchor": "bottom"}
-    figure = style.figure(
-        traces,
-        style.axis(style.TIME, range=span),
-        runs.joules(domain=[0.62, 1], range=[0, 1.05 * most]),
-        xaxis2=style.axis(style.TIME, range=span, anchor="y2", domain=[0, 0.43]),
-        yaxis2=style.axis("slip (m/s)", anchor="x2", domain=[0, 0.38], range=[0, max(0.05, 1.05 * samples["slip"].max())]),
-        xaxis3=speed_axis,
-        yaxis3=restitution_axis | {"anchor": "x3", "domain": [0, 0.38]},
-        legend=legend | {"x": 0, "y": 1.01},
-        legend2=legend | {"x": 1, "xanchor": "right", "y": 0.39},
-        margin={"l": 70, "r": 10, "t": 50, "b": 45},
-        height=440,
-        **runs.cutoff_marks(s.bounce_cutoff, "3"),
-    )
-    for name, axis in figure["layout"].items():
-        if "axis" in name:
-            axis["automargin"] = False  # Measuring the labels takes longer than drawing.
+    def up_to(keys: list[str]) -> list[float]:
+        return [0, 1.05 * max([1e-3 * s.ball.mass, *(energy[key].max() for key in keys)])]
+
+    held = ["translation", "rotation"]
+    lost = [f"loss_{loss}" for loss in LOSSES]
+    # A loss under 1% of the largest would only crowd the legend.
+    lost = [key for key in lost if energy[key][-1] > 0.01 * up_to(lost)[1]] or ["loss_rolling"]
+    surfaces = ["floor"] + ["wall"] * bool(s.board.walls) + ["rim"] * (RIM in impacts["surface"])
+    traces = [
+        *lines(held),
+        *_into("2", lines(lost)),
+        *_into("3", [style.line(t, slip, "slip at the contact", style.RED)]),
+        *_into("4", runs.restitution_traces(s, impacts, surfaces, 1000)),
+    ]
+    time = style.axis(style.TIME, range=[0, max(5.0, float(t[-1]))])
+    slip_axis = style.axis("slip (m/s)", range=[0, max(0.05, 1.05 * slip.max())])
+    figure = style.figure(traces, {}, {}, height=470, margin={"l": 70, "r": 10, "t": 50, "b": 45})
+    figure["layout"] |= {
+        **_panel("", time, runs.joules("kinetic energy (J)", range=up_to(held)), _LEFT, _TOP),
+        **_panel("2", time, runs.joules("energy lost (J)", range=up_to(lost)), _RIGHT, _TOP),
+        **_panel("3", time, slip_axis, _LEFT, _BOTTOM),
+        **_panel("4", *runs.restitution_axes(), _RIGHT, _BOTTOM),
+        **runs.cutoff_marks(s.bounce_cutoff, "4"),
+    }
     return figure

@@ -1,7 +1,5 @@
 """The maze, live."""
 
-import io
-import time
 from typing import Any
 
 import ipywidgets as w
@@ -12,7 +10,7 @@ from labphys.run import Run
 from labphys.scenario import Scenario
 from labphys.tilts import PLAYER_TILT
 
-from .chart import Chart
+from .chart import Chart, Pace
 from .lab import Lab, Panel, row
 from .live_figure import live_figure
 from .maze_show import MazeShow
@@ -20,10 +18,7 @@ from .pickers import Pickers, dropdown
 from .seeing import SPEEDS, arrow_switches
 from .sheets import best_times_sheet, materials_sheet
 from .stage import LOCK
-from .transfer import Download
 from .tuning import Knob, Tuning, slider
-
-_PLOT_EVERY = 0.5  # s. Each redraw costs the browser about one frame of the game.
 
 
 class MazePanel(Panel):
@@ -35,7 +30,7 @@ class MazePanel(Panel):
         self.tuning = Tuning(self, lambda: game.scenario, self._play)
         self.chart = None if page else Chart()
         self._plotted: tuple[Any, ...] = ()
-        self._plotted_at = 0.0
+        self._pace = Pace()
         self._materials, self._best_times = w.HTML(), w.HTML()
         self._sliders = [
             self.on_change(slider(Knob(label, tip, PLAYER_TILT, 0.1, -PLAYER_TILT)), self._slide)
@@ -75,23 +70,14 @@ class MazePanel(Panel):
             self.chart,
             kind="side",
         )
-        ledger = self._download("Download the ledger (JSON)", lambda: ("parameters.json", parameters.ledger_bytes()))
-        run = self._download("Download the latest run", lambda: self._file("run.labphys", Run.save))
-        csv = self._download("Download it as CSV", lambda: self._file("run.csv", Run.to_csv))
+        ledger = self.download("Download the ledger (JSON)", "parameters.json", lambda file: file.write(parameters.ledger_bytes()))
+        run = self.download("Download the latest run", "run.labphys", lambda file: self.game.run.save(file))
+        csv = self.download("Download it as CSV", "run.csv", lambda file: self.game.run.to_csv(file))
         drawers = w.Accordion(
             [w.VBox([self._materials, ledger]), w.VBox([self._best_times, row(run, csv)]), self.pickers.more],
-            titles=["Materials: values and sources", "Best times and downloads", "More boards"],
+            titles=["Materials: values and sources", "Best times and downloads", "More boards and balls"],
         )
         return w.VBox([row(self.show.stage, controls, kind="desk"), drawers])
-
-    def _download(self, words: str, make: Any) -> Download:
-        button: Download = Download(words, lambda: self.act(lambda: button.offer(*make())))
-        return button
-
-    def _file(self, name: str, write: Any) -> tuple[str, bytes]:
-        file = io.BytesIO()
-        write(self.game.run, file)
-        return name, file.getvalue()
 
     def _play(self, scenario: Scenario) -> None:
         self.game.scenario = scenario
@@ -116,13 +102,12 @@ class MazePanel(Panel):
     def _after_frame(self, changed: bool) -> None:
         if changed:
             self._best_times.value = best_times_sheet(self.game)
-        attempt, now = self.game.attempt, time.monotonic()
+        attempt = self.game.attempt
         state = attempt.scenario, attempt.time
         # After a fall, the plots stay on the lost attempt until the next one moves.
         waiting = attempt.time == 0 and self._plotted[:1] == state[:1]
-        due = changed or now - self._plotted_at >= _PLOT_EVERY
-        if self.chart and due and state != self._plotted and not waiting:
-            self._plotted, self._plotted_at = state, now
+        if self.chart and state != self._plotted and not waiting and self._pace.allows(changed):
+            self._plotted = state
             self.chart.show(live_figure(attempt))
 
 
@@ -148,7 +133,7 @@ class MazeLab(Lab[MazePanel]):
     def scenario(self, scenario: Scenario) -> None:
         with LOCK:
             self.game.scenario = scenario
-            self.panel.act(lambda: None)
+            self.panel.refresh()
 
     @property
     def run(self) -> Run:

@@ -1,6 +1,5 @@
 """Choosing the materials and the board."""
 
-import io
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,6 @@ from labphys.parameters import FLOORS, WALLS
 from labphys.scenario import Scenario
 
 from .lab import Panel, row
-from .transfer import Upload
 
 
 def spoken(name: str) -> str:
@@ -25,12 +23,6 @@ def dropdown(description: str, options: Any, **more: Any) -> Any:
 
 def named(names: Any) -> list[tuple[str, str]]:
     return [(spoken(name), name) for name in names]
-
-
-def as_file(name: str, data: bytes) -> io.BytesIO:
-    file = io.BytesIO(data)
-    file.name = name
-    return file
 
 
 def offer(picker: Any, options: list[tuple[str, Any]], value: Any) -> None:
@@ -54,14 +46,10 @@ class Pickers:
         self.open_edges = w.Checkbox(description="Open edges", indent=False)
         panel.on_change(self.open_edges, lambda _: self._choose_board(self._chosen))
         seed = panel.on_change(w.BoundedIntText(0, max=999_999, description="Random maze"), self._generate)
-        upload = Upload(
-            "Open a board (JSON)",
-            ".json",
-            BOARD_MEGABYTES,
-            lambda name, data: panel.act(lambda: self._add(load_board(as_file(name, data)))),
-        )
+        board = panel.upload("Open a board (JSON)", ".json", BOARD_MEGABYTES, lambda file: self._add(load_board(file)))
+        ball = panel.upload("Open a ball (JSON)", ".json", shelf.BALL_MEGABYTES, lambda file: self._vary("ball", shelf.load_ball(file)))
         self.main = row(self.ball, self.floor, self.wall, self.board)
-        self.more = row(seed.add_class("labphys-picker"), upload)
+        self.more = row(seed.add_class("labphys-picker"), board, ball)
 
     def _vary(self, key: str, value: Any) -> None:
         self._put(self._get().vary({key: value}))

@@ -33,6 +33,9 @@ class Show:
     def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
         """The player's input has changed. `pressed` tells a deliberate act from a sensor's drift."""
 
+    def seek(self, share: float) -> None:
+        """The scrubber has moved to this share of its length."""
+
     def command(self, name: str) -> None:
         """One of "start", "pause", "toggle", "restart" and "step"."""
 
@@ -42,7 +45,7 @@ class Stage(anywidget.AnyWidget):
     _css = asset("stage.css") + asset("lab.css")
     canvas = traitlets.Instance(Widget).tag(sync=True, **widget_serialization)
     label = traitlets.Unicode().tag(sync=True)
-    # Any of "steering", "tilt", "sound" and "page".
+    # Any of "steering", "tilt", "sound", "scrubber" and "page".
     features = traitlets.List(traitlets.Unicode()).tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
 
@@ -79,6 +82,8 @@ class Stage(anywidget.AnyWidget):
                 across, up = (float((k > 0) - (k < 0)) for k in numbers("keys", message["keys"], (2,)))
                 stick = limited(*numbers("stick", message["stick"], (2,)))
                 self._show.steer((across, up), stick, bool(message["pressed"]))
+            elif message["type"] == "seek":
+                self._show.seek(number("share", message["share"], 0, 1))
             else:
                 self._show.command(message["name"])
             self.refresh()

@@ -45,12 +45,13 @@ def turned(s: Scenario, name: str, value: float) -> Scenario:
     return s.vary(changes)
 
 
-def slider(knob: Knob, value: float = 0.0) -> Any:
+def slider(knob: Knob, value: float | None = None) -> Any:
+    value = max(knob.least, 0.0) if value is None else value
     decimals = len(f"{knob.step:f}".rstrip("0").partition(".")[2])
     return w.FloatSlider(
         value,
-        min=knob.least,
-        max=knob.most,
+        min=min(knob.least, value),
+        max=max(knob.most, value),
         step=knob.step,
         description=knob.label,
         tooltip=knob.tooltip,

@@ -108,6 +108,15 @@ class Ledger(Record):
     tilt_work: float
 
 
+class Tally(Record):
+    """Totals for a sweep, which keeps no rows."""
+
+    distance: float
+    top_speed: float
+    sliding: int  # Ticks.
+    airborne: int
+
+
 class Proximity(Record):
     """All that geometry tells the solver about one surface."""
 
@@ -215,6 +224,7 @@ class Simulation(Record):
     pilot: Pilot
     body: Body
     ledger: Ledger
+    tally: Tally
     tilt_x: float
     tilt_y: float
     gravity: Vec

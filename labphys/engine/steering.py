@@ -35,7 +35,8 @@ def steer(
 
     speed = length(moving)
     losses = (pilot.resistance_per_speed + pilot.resistance_per_speed_squared * speed) * moving
-    losses = losses + pilot.resistance * capped((1.0 / _CREEP) * wanted, 1.0)
+    creep = min(_CREEP, point.speed) if point.speed > 0.0 else _CREEP
+    losses = losses + pilot.resistance * capped((1.0 / creep) * wanted, 1.0)
     uphill = Vec(-normal.x, -normal.y, 0.0)
     lean = (1.0 / model.gravity) * ((1.0 + model.k) * acceleration + losses) + uphill
     lean = capped(lean, pilot.steepest)

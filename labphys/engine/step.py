@@ -17,7 +17,7 @@ from .recording import record_forces
 from .records import Rows
 from .solver import aim_resistance, clear_impulses, solve, warm_start
 from .state import Contact, Model, Sample, Simulation, World
-from .vector import ZERO, Vec, cross, dot, rotated, square, tangential
+from .vector import ZERO, Vec, cross, dot, length, rotated, square, tangential
 
 
 @compiled
@@ -204,6 +204,7 @@ def step(world: World, h: float, sample: Sample, wants_forces: bool) -> float:
         record_forces(sample, sim, contacts)
     book_half_step(sim, contacts, air, 0.5 * (velocity + mid_velocity), 0.5 * (spin + mid_spin))
     body.position = position
+    sim.tally.distance += h * length(mid_velocity)
     body.orientation = rotated(body.orientation, (h / model.radius) * mid_spin)
     _arrive(sim, contacts, h)
     _close_gaps(sim, contacts)

@@ -10,10 +10,10 @@ from .neighbours import gather_neighbours, has_left_neighbours
 from .outcome import judge
 from .recording import record_forces, record_state
 from .records import Matrix, Rows
-from .state import FLOOR, RUNNING, TIMEOUT, Sample, Simulation, World
+from .state import AIRBORNE, FLOOR, RUNNING, SLIDING, TIMEOUT, Sample, Simulation, World
 from .steering import next_waypoint, steer
 from .step import meet_surfaces, step
-from .vector import UP, Vec, renormalized, square
+from .vector import UP, Vec, length, renormalized
 
 _PLACING_ITERATIONS = 8  # Newton's method reaches rounding in three or four.
 
@@ -64,8 +64,7 @@ def _longest_step(sim: Simulation) -> float:
     """What is left of this step, in equal parts that each move the ball by at most a stride."""
     model, h = sim.model, sim.time_left
     stride = tolerances.STRIDE * model.radius
-    # The second term allows for what the ball can gain during the step.
-    distance = h * (math.sqrt(square(sim.body.velocity)) + h * model.gravity)
+    distance = h * (length(sim.body.velocity) + h * model.gravity)
     if sim.layout.width == math.inf:  # The plane has nothing to jump.
         distance = 0.0
     if distance <= stride and h <= sim.longest:
@@ -112,20 +111,25 @@ def advance(world: World, tilts: Matrix, samples: Rows[Sample], first_tick: int,
             sim.time_left = 1.0 / rate if step_end <= model.duration else model.duration - sim.time
             sim.shortest, sim.bounces = tolerances.SHORTEST_STEP, 0
         if sim.time == 0.0:
+            sim.tally.top_speed = length(sim.body.velocity)
             meet_surfaces(world)
             judge(sim, contacts[0])
 
         if sim.asleep:
             h = sim.time_left
-            if begins_tick and keeps_rows:
+            if begins_tick:
                 record_forces(sample, sim, contacts)
         else:
             if has_left_neighbours(world):
                 gather_neighbours(world)
-            h = step(world, _longest_step(sim), sample, begins_tick and keeps_rows)
+            h = step(world, _longest_step(sim), sample, begins_tick)
+        if begins_tick:
+            sim.tally.sliding += sample.regime == SLIDING
+            sim.tally.airborne += sample.regime == AIRBORNE
         sim.time_left = sim.time_left - h if sim.time_left - h > tolerances.SLIVER else 0.0
         sim.time = min(step_end, model.duration) - sim.time_left
         if not sim.asleep:
+            sim.tally.top_speed = max(sim.tally.top_speed, length(sim.body.velocity))
             meet_surfaces(world)
         judge(sim, contacts[0])
         if sim.time_left == 0.0:

@@ -1,9 +1,21 @@
 """Plotly figures. Each function of runs takes one `Run`, a list of them, or a dict of named ones."""
 
-import plotly.graph_objects as go
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from ..box import BoxRun
+from ..run import Run
+from ..scenario import Scenario
+from . import ball_in_box as _box
 from . import runs as _runs
+from . import style
 from .style import Runs
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def energy(runs: Runs) -> go.Figure:
@@ -29,3 +41,36 @@ def path(runs: Runs) -> go.Figure:
 def series(runs: Runs, *columns: str) -> go.Figure:
     """Columns of `samples` or `energy` against time, such as `series(run, "vx", "vy")`."""
     return go.Figure(_runs.series(runs, *columns))
+
+
+def compare(table: "pd.DataFrame", value: str | None = None) -> go.Figure:
+    """A sweep's column `value` over its settings, as bars, lines or a heat map."""
+    from . import sweeps
+
+    return go.Figure(sweeps.compare(table, value))
+
+
+def regimes(scenario: Scenario, steepest: float = 45.0, most_friction: float = 0.3) -> go.Figure:
+    """Whether a ball that is let go rests, rolls or slides, over tilt and static friction."""
+    from . import sweeps
+
+    return go.Figure(sweeps.regimes(scenario, steepest, most_friction))
+
+
+def box(run: BoxRun, real: Run | None = None) -> go.Figure:
+    """Ball in Box's speed, spin, wobble and energy, with the real engine's run over them."""
+    return go.Figure(_box.figure(run.columns, run.box.radius, real and real.columns("samples")))
+
+
+def theory(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str = "theory") -> go.Figure:
+    """Draw a formula over a figure, as a dotted line."""
+    return figure.add_trace(style.line(x, y, style.text(name), style.INK, "dot"))
+
+
+def curves(x: ArrayLike, lines: Mapping[str, ArrayLike], across: str, up: str) -> go.Figure:
+    """Your own named lines over `x`, in the same style. `across` and `up` title the axes."""
+    traces = [
+        style.line(x, y, style.text(name), style.colour(index))
+        for index, (name, y) in enumerate(lines.items())
+    ]
+    return go.Figure(style.figure(traces, style.axis(style.text(across)), style.axis(style.text(up))))

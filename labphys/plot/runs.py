@@ -142,7 +142,7 @@ def restitution_traces(
 def cutoff_marks(cutoff: float, axis: str = "") -> Spec:
     x, y = {"xref": f"x{axis}"}, {"yref": f"y{axis} domain"}
     band = {"type": "rect", "x0": 0, "x1": cutoff, "y0": 0, "y1": 1, "fillcolor": style.FAINT}
-    note = {"text": f"cutoff {cutoff:g} m/s", "x": cutoff, "y": 0.02, "showarrow": False}
+    note = {"text": f"cutoff {cutoff:g} m/s", "x": cutoff, "y": 0.2, "showarrow": False}
     return {
         "shapes": [band | x | y | {"line": {"width": 0}, "layer": "below"}],
         "annotations": [note | x | y | {"xanchor": "left", "yanchor": "bottom", "font": {"size": 11}}],

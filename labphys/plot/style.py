@@ -28,8 +28,10 @@ def text(words: object) -> str:
     return html.escape(str(words), quote=False).replace("$", "&#36;")
 
 
-def colour(index: int) -> str:
-    return PALETTE[index % len(PALETTE)]
+def colour(index: int, bright: bool = False) -> str:
+    """With `bright`, one that can be read as text on a dark ground."""
+    chosen = PALETTE[index % len(PALETTE)]
+    return "#3f9bdc" if bright and chosen == BLUE else chosen
 
 
 def axis(title: str, **more: Any) -> Spec:

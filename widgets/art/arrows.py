@@ -1,12 +1,11 @@
 """Arrows for what cannot be seen: velocity, spin, slip and the contact forces."""
 
+import cmath
 import math
 from collections.abc import Collection
 from typing import Any
 
-import numpy as np
-
-from .camera import Camera, Floats
+from .camera import Camera
 from .pose import Pose
 
 ARROWS = {
@@ -26,8 +25,8 @@ def draw_arrows(
     canvas: Any, camera: Camera, place: tuple[float, float, float], pose: Pose, shown: Collection[str]
 ) -> None:
     """Parts that point at the viewer show as a circle (normal force) or a curl (spin)."""
-    x, y, radius = place
-    normal = camera.axes @ pose.normal
+    (x, y, radius), pixel = place, camera.pixel
+    normal = (camera.axes @ pose.normal).tolist()
     touch = x - radius * normal[0], y - radius * normal[1]
     vectors = {
         "velocity": ((x, y), _SPEED_LENGTH * pose.velocity),
@@ -40,35 +39,33 @@ def draw_arrows(
     for name in shown:
         tail, vector = vectors[name]
         across, down, toward = (camera.axes @ vector).tolist()
-        line = _arrow(camera.pixel, tail, across, down)
-        strokes = [line] if line is not None else []
+        canvas.begin_path()
+        if (length := math.hypot(across, down)) >= 2:
+            tip = complex(*tail) + complex(across, down) / length * pixel * _squeezed(length)
+            canvas.move_to(*tail)
+            canvas.line_to(tip.real, tip.imag)
+            _arrowhead(canvas, tip, 6 * pixel * complex(across, down) / length)
         if name == "spin" and abs(toward) > 1:
-            # The screen's axes are left-handed, so a spin toward the viewer turns anticlockwise.
-            turn = np.linspace(0, -5.5 * math.tanh(toward / _LONGEST), 16)
-            strokes.append(_tipped(camera.pixel, _circle(x, y, radius + 5 * camera.pixel, turn)))
+            # The canvas's y runs down, so its angles run clockwise.
+            turn, size = -5.5 * _squeezed(toward) / _LONGEST, radius + 5 * pixel
+            canvas.move_to(x + size, y)
+            canvas.arc(x, y, size, 0, turn, turn < 0)
+            along = math.copysign(6 * pixel, turn) * cmath.rect(1, turn) * 1j
+            _arrowhead(canvas, complex(x, y) + cmath.rect(size, turn), along)
         if name == "normal force" and toward > 1:
-            size = radius + 9 * camera.pixel * min(toward / _NORMAL_LENGTH, 4)
-            strokes.append(_circle(x, y, size, np.linspace(0, 2 * math.pi, 28)))
+            size = radius + 9 * pixel * min(toward / _NORMAL_LENGTH, 4)
+            canvas.move_to(x + size, y)
+            canvas.arc(x, y, size, 0, 2 * math.pi)
         for colour, width in (("rgba(255, 255, 255, 0.85)", 4.2), (ARROWS[name], 2.4)):
-            for stroke in strokes:
-                canvas.stroke_style, canvas.line_width = colour, width * camera.pixel
-                canvas.stroke_lines(stroke.astype(np.float32))
+            canvas.stroke_style, canvas.line_width = colour, width * pixel
+            canvas.stroke()
 
 
-def _circle(x: float, y: float, radius: float, turn: Floats) -> Floats:
-    return np.column_stack([x + radius * np.cos(turn), y + radius * np.sin(turn)])
+def _squeezed(length: float) -> float:
+    return _LONGEST * math.tanh(length / _LONGEST)
 
 
-def _arrow(pixel: float, tail: tuple[float, float], across: float, down: float) -> Floats | None:
-    length = math.hypot(across, down)
-    if length < 2:
-        return None
-    scale = pixel * _LONGEST * math.tanh(length / _LONGEST) / length
-    return _tipped(pixel, np.array([tail, (tail[0] + scale * across, tail[1] + scale * down)]))
-
-
-def _tipped(pixel: float, line: Floats) -> Floats:
-    tip, back = complex(*line[-1]), complex(*(line[-2] - line[-1]))
-    back *= 6 * pixel / (abs(back) or 1)
-    ends = tip + back * (0.87 + 0.5j), tip, tip + back * (0.87 - 0.5j)
-    return np.concatenate([line, [(end.real, end.imag) for end in ends]])
+def _arrowhead(canvas: Any, tip: complex, along: complex) -> None:
+    for barb in (tip - along * (0.87 + 0.5j), tip - along * (0.87 - 0.5j)):
+        canvas.move_to(tip.real, tip.imag)
+        canvas.line_to(barb.real, barb.imag)

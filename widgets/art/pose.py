@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from labphys.engine.state import REGIMES
+from labphys.plot import thinning
 from labphys.run import Run
 
 from .camera import Floats
 
+_OUTLINE_POINTS = 600  # For each axis.
 _VECTORS = {
     "position": "x y z",
     "orientation": "qw qx qy qz",
@@ -45,19 +47,24 @@ class Track:
     def __init__(self, run: Run) -> None:
         self.run, self.columns = run, run.columns("samples")
         self.t = np.ascontiguousarray(self.columns["t"])
+        rows = [thinning.extremes(self.columns[axis], _OUTLINE_POINTS) for axis in "xyz"]
+        self.outline_rows = np.unique(np.concatenate(rows))
+        self.outline = self.points(self.outline_rows)
 
     def points(self, rows: Any) -> Floats:
         return np.column_stack([self.columns[axis][rows] for axis in "xyz"])
 
+    def _vector(self, key: str, row: int) -> Floats:
+        return np.array([self.columns[column][row] for column in _VECTORS[key].split()])
+
     def pose(self, t: float) -> Pose:
         """The sample at or before `t`, moved on toward the next so that slow motion is smooth."""
         row = max(int(self.t.searchsorted(t, side="right")) - 1, 0)
-        rows, ball = slice(row, row + 2), self.run.scenario.ball
-        pairs = {k: np.array([self.columns[c][rows] for c in v.split()]).T for k, v in _VECTORS.items()}
-        now = {key: pair[0] for key, pair in pairs.items()}
-        share = float(np.interp(t, self.t[rows], [0, 1][: len(self.t[rows])]))
-        for key in ("position", "orientation"):
-            now[key] = now[key] + share * (pairs[key][-1] - now[key])
+        now, ball = {key: self._vector(key, row) for key in _VECTORS}, self.run.scenario.ball
+        if row + 1 < len(self.t):
+            share = (t - self.t[row]) / (self.t[row + 1] - self.t[row])
+            for key in ("position", "orientation"):
+                now[key] += share * (self._vector(key, row + 1) - now[key])
         now["spin"], now["friction"] = ball.radius * now["spin"], now["friction"] / ball.mass
         load = float(self.columns["normal_force"][row]) / ball.mass
         return Pose(**now, load=load, regime=REGIMES[self.columns["regime"][row]])

@@ -161,10 +161,13 @@ def paint(board: Board, look: FloorLook, bumpers: bool, camera: Camera) -> Image
     return Image.fromarray(painter.image.clip(0, 255).astype(np.uint8))
 
 
-@lru_cache(maxsize=12)
-def scenery(board: Board, look: FloorLook, bumpers: bool, viewport: Viewport) -> bytes:
-    """The picture as a JPEG. It is painted again only for another size, material or board."""
+def jpeg(picture: Image.Image) -> bytes:
     file = io.BytesIO()
-    picture = paint(board, look, bumpers, board_camera(board, viewport))
     picture.save(file, "JPEG", quality=90, subsampling=0)
     return file.getvalue()
+
+
+@lru_cache(maxsize=12)
+def scenery(board: Board, look: FloorLook, bumpers: bool, viewport: Viewport) -> bytes:
+    """The whole board. It is painted again only for another size, material or board."""
+    return jpeg(paint(board, look, bumpers, board_camera(board, viewport)))

@@ -4,8 +4,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ipycanvas import MultiCanvas
+from ipycanvas import Canvas, MultiCanvas
 from ipycanvas.canvas import COMMANDS, _CanvasManager
+
+
+class _Pen:
+    """A canvas whose styles skip traitlets' checks, which took half of each frame's time."""
+
+    def __init__(self, canvas: Any, manager: Any) -> None:
+        canvas._canvas_manager = manager
+        self.__dict__.update(canvas=canvas, _manager=manager)
+
+    def __getattr__(self, name: str) -> Any:
+        return self.__dict__.setdefault(name, getattr(self.canvas, name))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        value = value if isinstance(value, str | float | int) else f"IPY_MODEL_{value.model_id}"
+        self._manager.send_command(self.canvas, [COMMANDS["set"], [Canvas.ATTRS[name], value]])
 
 
 class Screen:
@@ -15,9 +30,8 @@ class Screen:
         # A manager of its own: an error in the browser stops every canvas that shares one.
         self._manager = _CanvasManager(caching=True)
         self.widget = MultiCanvas(3, width=8, height=8, _canvas_manager=self._manager)
-        self.base, self.marks, self.live = layers = [self.widget[index] for index in range(3)]
-        for layer in layers:
-            layer._canvas_manager = self._manager
+        pens: list[Any] = [_Pen(self.widget[index], self._manager) for index in range(3)]
+        self.base, self.marks, self.live = pens
         self._gradients: dict[Any, Any] = {}
 
     @contextmanager
@@ -39,11 +53,11 @@ class Screen:
 
     def wipe(self, layer: Any) -> None:
         # `clear` would blank the visible canvas before the frame is ready.
-        layer.clear_rect(0, 0, layer.width, layer.height)
+        layer.clear_rect(0, 0, self.widget.width, self.widget.height)
 
     def put_scenery(self, jpeg: bytes) -> None:
         # `put_image_data` would compress the picture again, more coarsely, on every call.
-        self._manager.send_draw_command(self.base, COMMANDS["putImageData"], [0, 0], [jpeg])
+        self._manager.send_draw_command(self.base.canvas, COMMANDS["putImageData"], [0, 0], [jpeg])
 
     def radial(self, *circles: float, stops: tuple[tuple[float, str], ...]) -> Any:
         """A radial gradient. Each is a widget, so it is made once."""

@@ -13,7 +13,7 @@ from .camera import Camera, Viewport
 from .palette import ball_look, floor_look
 from .pose import Pose
 from .rulers import draw_grid
-from .scenery import board_camera, scenery
+from .scenery import board_camera, jpeg, paint, scenery
 from .screen import Screen
 
 _EYE_HEIGHT = 45.0  # radii. It sets how much a hop enlarges the ball.
@@ -21,21 +21,24 @@ _DWELL_COLOUR = "#ffd23f"
 
 
 class TopView:
-    """Paints the scenery of `s` once. On the endless plane, `camera` says what to show."""
+    """Paints the scenery of `s` once. With a `camera`, it shows that part, under a grid."""
 
     def __init__(self, screen: Screen, s: Scenario, viewport: Viewport, camera: Camera | None = None) -> None:
         self.screen, self.scenario, self.look = screen, s, floor_look(s.floor)
         self.camera = camera or board_camera(s.board, viewport)
         screen.resize(self.camera.size)
-        if s.board.size:
-            screen.put_scenery(scenery(s.board, self.look, s.wall.name == "bumper", viewport))
+        self._has_grid, bumpers = camera is not None, s.wall.name == "bumper"
+        if camera is None:
+            screen.put_scenery(scenery(s.board, self.look, bumpers, viewport))
+        elif s.board.size:
+            screen.put_scenery(jpeg(paint(s.board, self.look, bumpers, camera)))
         else:
             screen.base.fill_style = self.look.light
             screen.base.fill_rect(0, 0, *self.camera.size)
 
     def begin_frame(self) -> None:
         self.screen.wipe(self.screen.live)
-        if not self.scenario.board.size:
+        if self._has_grid:
             draw_grid(self.screen.live, self.camera, self.look.ink)
 
     def ball(
@@ -44,11 +47,10 @@ class TopView:
         pose: Pose,
         arrows: Collection[str] = (),
         opacity: float = 1.0,
-        offset: tuple[float, float] = (0.0, 0.0),
     ) -> tuple[float, float, float]:
-        """Draw a ball of scenario `s`, shifted by `offset` pixels. Returns its x, y and radius."""
+        """Draw a ball of scenario `s`. Returns its x, y and radius."""
         camera, scale = self.camera, s.board.scale_to(self.scenario.board)
-        x, y = (camera.project(scale * pose.position) + offset).tolist()
+        x, y = camera.project(scale * pose.position).tolist()
         radius = max(scale * s.ball.radius * camera.scale, SMALLEST * camera.pixel)
         height = min(float(pose.position[2]) / s.ball.radius - 1, 20.0)
         clearance = 0.0

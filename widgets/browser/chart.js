@@ -49,10 +49,11 @@ function render({ model, el }) {
     request = null;
     const { data, layout } = structuredClone(model.get("figure"));
     if (!data) return;
-    plot.style.height = `${layout.height}px`;
+    plot.style.height = `${(layout.height ??= 360)}px`;
     if (!Plotly || !onScreen || !el.clientWidth) return;
     layout.width = el.clientWidth;
-    layout.font.color = getComputedStyle(el).getPropertyValue("--jp-content-font-color2") || layout.font.color;
+    const color = getComputedStyle(el).getPropertyValue("--jp-content-font-color2");
+    if (color) layout.font = { ...layout.font, color };
     const first = !plot._fullLayout;
     Plotly.react(plot, data, layout, { displaylogo: false, displayModeBar: false }).then(placeCursor);
     if (!first) return;

@@ -43,14 +43,15 @@ function showBars(parent, bars) {
   });
 }
 
-export function buildHud(el, label, has, command) {
+export function buildHud(el, label, has, send) {
+  const command = (name) => send({ type: "command", name });
   const root = make(el, "div", "stage");
   const top = make(root, "div", "top");
   const [clock, note, badge] = ["clock", "note", "badge"].map((name) => make(top, "span", name));
   const board = make(root, "div", "board");
   const banner = make(board, "div", "banner");
   const [headline, hint] = ["headline", "hint"].map((name) => make(banner, "div", name));
-  const gauges = make(root, "div", "gauges");
+  const gauges = Object.assign(make(root, "div", "gauges"), { hidden: !has("tilt") });
   const bubble = make(make(gauges, "div", "level"), "div", "bubble");
   const bars = make(gauges, "div", "bars");
   const pad = make(root, "div", "pad");
@@ -68,7 +69,7 @@ export function buildHud(el, label, has, command) {
   pad.setAttribute("aria-label", "Touch pad. Drag to tilt, and let go to level.");
   announcer.setAttribute("role", "status");
   trouble.setAttribute("role", "alert");
-  for (const feature of ["steering", "tilt"]) root.classList.toggle(`labphys-${feature}`, has(feature));
+  root.classList.toggle("labphys-steering", has("steering"));
 
   function addTool(icon, words, action) {
     const button = make(tools, "button", "tool");
@@ -82,8 +83,15 @@ export function buildHud(el, label, has, command) {
   const toggle = addTool("play", "Play", () => command("toggle"));
   addTool("restart", "Back to the start", () => command("restart"));
 
+  const scrubber = has("scrubber") && make(tools, "input", "scrubber");
+  if (scrubber) {
+    Object.assign(scrubber, { type: "range", min: 0, max: 1, step: 0.001, value: 0, ariaLabel: "Time" });
+    scrubber.dataset.lmSuppressShortcuts = "true";
+    scrubber.oninput = () => send({ type: "seek", share: scrubber.valueAsNumber });
+  }
+
   function hintFor(phase) {
-    if (!has("steering") || phase === "lost") return "";
+    if (phase === "lost") return "";
     if (phase === "won") return "Press ▶ or Space to play again";
     if (root.classList.contains("labphys-sensing")) return "Tap the board, then tilt";
     if (matchMedia("(pointer: coarse)").matches) return "Drag on the pad or the board";
@@ -110,7 +118,7 @@ export function buildHud(el, label, has, command) {
     write(announcer, status.banner);
     const playing = status.phase === "playing";
     dress(toggle, playing ? "pause" : "play", playing ? "Pause" : "Play");
-    gauges.hidden = !status.bars;
+    if (scrubber && !scrubber.matches(":active")) scrubber.value = status.progress;
     if (status.bars) showBars(bars, status.bars);
     if (status.level) {
       // The square root makes the small tilts of careful play visible.

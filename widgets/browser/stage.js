@@ -27,7 +27,7 @@ function render({ model, el }) {
   const has = (feature) => model.get("features").includes(feature);
   const send = (message) => model.send(message);
   const command = (name) => send({ type: "command", name });
-  const hud = buildHud(el, model.get("label"), has, command);
+  const hud = buildHud(el, model.get("label"), has, send);
   const input = joinInputs(send, signal);
   const speaker = has("sound") ? offerSound(hud, signal) : null;
 

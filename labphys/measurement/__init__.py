@@ -1,0 +1,1 @@
+"""Reading real measurements, and fitting the engine to them."""

@@ -1,0 +1,123 @@
+"""Figures of sweeps."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .. import boards, checks
+from ..checks import InputError
+from ..engine.state import REGIMES
+from ..scenario import Scenario
+from ..sweeps import RESULTS, UNITS, sweep
+from . import style
+from .style import Spec
+
+CONFOUNDED = "The maze grows with the ball, so a bigger ball has further to go."
+_MOST_LINES = 24
+_MOST_CELLS = 250_000
+
+
+def _title(column: str) -> str:
+    unit = UNITS.get(column)
+    words = column if "." in column else column.replace("_", " ")
+    return style.text(words + f" ({unit})" * bool(unit))
+
+
+def _labels(table: pd.DataFrame, columns: list[str]) -> Any:
+    def words(column: str, value: Any) -> str:
+        return value.replace("_", " ") if isinstance(value, str) else f"{column} = {value:.6g}"
+
+    rows = list(table[columns].itertuples(index=False, name=None))
+    names = {row: style.text(", ".join(map(words, columns, row))) for row in set(rows)}
+    return np.array([names[row] for row in rows], object)
+
+
+def _settings(table: pd.DataFrame) -> list[str]:
+    """The settings that tell rows apart. One that follows from earlier ones tells nothing more."""
+    found: list[str] = []
+    groups = 1
+    for column in table.columns:
+        if column in ("case", *RESULTS) or not (column in UNITS or column in ("ball", "floor", "wall", "board", "tilt")):
+            continue
+        if (count := table.groupby([*found, column]).ngroups) > groups:
+            found, groups = [*found, column], count
+    return found
+
+
+def compare(table: pd.DataFrame, value: str | None = None) -> Spec:
+    checks.instance("The table", table, pd.DataFrame, "lp.sweep(…)")
+    if table.empty or "outcome" not in table:
+        raise InputError("compare needs the table from lp.sweep, with at least one row.")
+    value = value or ("time" if table["time"].nunique() > 1 else "distance")
+    value = checks.choice("column", value, table.select_dtypes("number").columns)
+    settings = _settings(table)
+    numeric = [column for column in settings if table[column].dtype.kind in "fi"]
+    grows = "case" in table and table["radius"].nunique() > 1 and table["case"].iloc[0].scenario.board.ball_radius
+    title = CONFOUNDED if grows else ""
+    if numeric and len(numeric) < 2 + (len(settings) > 2):
+        return _lines(table, value, numeric[0], [c for c in settings if c != numeric[0]], title)
+    if len(settings) >= 2:
+        return _heat_map(table, value, settings, title)
+    names = _labels(table, settings or ["ball"])
+    bars = {"type": "bar", "x": names.tolist(), "y": table[value].to_numpy(float), "marker": {"color": style.BLUE}}
+    return style.figure([bars], style.axis("", type="category"), style.axis(_title(value)), title, showlegend=False)
+
+
+def _lines(table: pd.DataFrame, value: str, x: str, others: list[str], title: str) -> Spec:
+    groups = table.groupby(_labels(table, others), sort=False) if others else [("", table)]
+    if len(groups) > _MOST_LINES:
+        raise InputError(f"This would draw {len(groups)} lines. Filter the table, or fix one of {others}.")
+    traces = []
+    for index, (name, rows) in enumerate(groups):
+        rows, dash = rows.sort_values(x), style.DASHES[index // len(style.PALETTE)]
+        mode = "lines+markers" if len(rows) <= 40 else "lines"
+        traces.append(style.line(rows[x], rows[value], str(name), style.colour(index), dash, mode=mode))
+    axes = style.axis(_title(x)), style.axis(_title(value))
+    return style.figure(traces, *axes, title, showlegend=bool(others))
+
+
+def _heat_map(table: pd.DataFrame, value: str, settings: list[str], title: str) -> Spec:
+    axes, ticks, codes = [], [], []
+    for columns in (settings[1:], settings[:1]):
+        numeric = len(columns) == 1 and table[columns[0]].dtype.kind in "fi"
+        code, names = pd.factorize(table[columns[0]].to_numpy() if numeric else _labels(table, columns), sort=numeric)
+        axes.append(style.axis(_title(columns[0])) if numeric else style.axis("", type="category"))
+        ticks.append(names.tolist())
+        codes.append(code)
+    shape = len(ticks[1]), len(ticks[0])
+    if math.prod(shape) > _MOST_CELLS:
+        raise InputError(f"This would draw {math.prod(shape):,} cells. Filter the table first.")
+    z = np.full(shape, np.nan, np.float32)
+    z[codes[1], codes[0]] = table[value]
+    trace = {"type": "heatmap", "x": ticks[0], "y": ticks[1], "z": z, "colorscale": "Cividis"}
+    trace["colorbar"] = {"title": {"text": _title(value), "side": "right"}, "thickness": 12}
+    if z.size <= 100:
+        # A time is a result only where the goal was reached.
+        failed = (table["outcome"] != "goal") & (value == "time") & (table["outcome"] == "goal").any()
+        words = np.full(shape, "", object)
+        words[codes[1], codes[0]] = np.where(failed, table["outcome"], table[value].map("{:.3g}".format))
+        z[codes[1][failed], codes[0][failed]] = np.nan
+        trace |= {"text": words.tolist(), "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
+    return style.figure([trace], axes[0], axes[1], title, showlegend=False)
+
+
+def regimes(s: Scenario, steepest: float = 45.0, most_friction: float = 0.3) -> Spec:
+    s = checks.instance("scenario", s, Scenario, "lp.Scenario()").vary({"board": boards.plane()})
+    degrees = np.linspace(0, checks.number("steepest", steepest, 0.01, 89, "degrees"), 61)
+    frictions = np.linspace(0, checks.number("most_friction", most_friction, 0.001, 10), 41)
+    kinetic = s.floor.mu_k / s.floor.mu_s if s.floor.mu_s else 1.0
+    floors = [s.vary({"floor.mu_s": mu, "floor.mu_k": kinetic * mu}) for mu in frictions]
+    table = sweep(floors, {"tilt": [(angle, 0) for angle in degrees]}, duration=0.25, progress=False)
+    z = table["final_regime"].map(REGIMES.index).to_numpy(np.float32).reshape(len(frictions), -1)
+
+    colours = style.GREY, style.SKY, style.ORANGE
+    scale = [[(index + end) / 3, colour] for index, colour in enumerate(colours) for end in (0, 1)]
+    cells = {"type": "heatmap", "x": degrees, "y": frictions, "z": z, "zmin": -0.5, "zmax": 2.5}
+    key = {"tickvals": [0, 1, 2], "ticktext": REGIMES[:3], "thickness": 12, "len": 0.5}
+    needed = np.tan(np.radians(degrees)) * s.ball.k / (1 + s.ball.k)
+    theory = style.line(degrees, needed, "μs = tan θ · k/(1 + k)", "#000000", "dash")
+    axes = style.axis("tilt (degrees)"), style.axis("static friction μs", range=[0, most_friction])
+    traces = [cells | {"colorscale": scale, "colorbar": key, "hoverinfo": "x+y"}, theory]
+    return style.figure(traces, *axes, style.text(f"{s.label}, let go from rest"))

@@ -1,0 +1,63 @@
+"""Ball in Box, live."""
+
+import math
+from collections.abc import Callable
+
+import ipywidgets as w
+
+from labphys import checks
+from labphys.box import Box
+
+from .box_show import BoxShow
+from .chart import Chart, Pace
+from .lab import Lab, Panel, row
+from .tuning import Knob, slider
+
+_KNOBS = {
+    "spin_efficiency": Knob("Spin transfer", "Spin transfer efficiency", 1, 0.01),
+    "resonance_efficiency": Knob("Resonance transfer", "Resonance transfer efficiency", 1, 0.01),
+    "tau_speed": Knob("τ speed, s", "The time constant of the speed", 30, 0.1, 0.1),
+    "tau_spin": Knob("τ spin, s", "The time constant of the spin", 10, 0.1, 0.1),
+    "tau_resonance": Knob("τ resonance, s", "The time constant of the wobble", 3, 0.05, 0.05),
+}
+
+
+class BoxPanel(Panel):
+    def __init__(self, rules: Box, real: bool) -> None:
+        super().__init__()
+        self.show, self.chart, self._pace = BoxShow(rules, self._after_frame), Chart(), Pace()
+        self.show.shows_real = real
+
+        def setter(name: str) -> Callable[[float], None]:
+            return lambda value: setattr(self.show.ball, "box", self.show.ball.box.changed({name: value}))
+
+        sliders = [self.on_change(slider(knob, getattr(rules, name)), setter(name)) for name, knob in _KNOBS.items()]
+        self._angle = slider(Knob("Launch angle °", "Anticlockwise from the right", 90, 1), 35)
+        beside = w.Checkbox(real, description="Real engine beside it", indent=False)
+        self.on_change(beside, lambda on: setattr(self.show, "shows_real", on))
+        launch = row(self.button("Launch", self._launch, "Start from the middle at 1 m/s"), self._angle, beside)
+        desk = row(self.show.stage, row(self.chart, kind="side"), kind="desk")
+        self.root = row(row(*sliders), launch, self.notice, desk, kind="theatre")
+
+    def _launch(self) -> None:
+        angle = math.radians(self._angle.value)
+        self.show.launch(self.show.ball.box, (math.cos(angle), math.sin(angle)))
+
+    def sync(self) -> None:
+        self.show.stage.refresh()
+        self._after_frame(at_once=True)
+
+    def _after_frame(self, at_once: bool) -> None:
+        if self._pace.allows(at_once):
+            self.chart.show(self.show.figure())
+
+
+class BoxLab(Lab[BoxPanel]):
+    """The arrow keys set the velocity. With `real`, the engine's ball runs from the same start."""
+
+    def __init__(self, box: Box | None = None, real: bool = False) -> None:
+        self._recipe = checks.instance("box", box or Box(), Box, "lp.box.Box()"), bool(real)
+        super().__init__()
+
+    def _make_panel(self) -> BoxPanel:
+        return BoxPanel(*self._recipe)

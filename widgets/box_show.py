@@ -1,0 +1,120 @@
+"""Ball in Box on a stage, with the real engine's ball beside it."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from labphys import box
+from labphys.attempt import Attempt
+from labphys.engine.state import Sample
+from labphys.engine.tolerances import TICK_RATE
+from labphys.game import LONGEST_FRAME
+from labphys.hand import Hand
+from labphys.plot import ball_in_box, style
+from labphys.tables import sample_columns
+
+from .art.ball import draw_ball, draw_shadow, rotation
+from .art.camera import Viewport
+from .art.palette import BALLS
+from .art.pose import Pose
+from .art.screen import Screen
+from .art.top_view import TopView
+from .stage import Show, Stage
+
+_LABEL = "Ball in Box. The arrow keys add speed. Space pauses, and R restarts."
+_REMEMBERED = 900  # frames
+_TRAIL = 90  # frames
+_REPORT_EVERY = 0.1  # s
+
+
+class BoxShow(Show):
+    def __init__(self, rules: box.Box, after_frame: Callable[[bool], None]) -> None:
+        self.stage, self._after_frame = Stage(self, _LABEL, ["steering"]), after_frame
+        self.scenario, self.shows_real = rules.scenario(), False
+        self._keys, self._hand = (0.0, 0.0), Hand()
+        self._owed = self._since_report = 0.0
+        self._reported = ""
+        self.launch(rules, (0.0, 0.0))
+
+    def launch(self, rules: box.Box, velocity: tuple[float, float]) -> None:
+        """Start both balls from the middle."""
+        self.ball = box.Ball(rules, velocity=velocity)
+        x, y = self.ball.position
+        self.real = Attempt(self.scenario, box.real_start(rules, x, y, *velocity))
+        self._history = deque([(self.ball.row(), self.real.now)], maxlen=_REMEMBERED)
+        self.phase = "playing" if any(velocity) else "ready"
+        self.stage.refresh()
+
+    def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
+        across, up = (min(max(key + lean / 10, -1.0), 1.0) for key, lean in zip(keys, stick, strict=True))
+        self._keys = across, up
+        # The real ball gets the tilt that gives it the same acceleration.
+        tilt = math.degrees(box.KEY_ACCELERATION * (1 + self.scenario.ball.k) / self.scenario.gravity)
+        self._hand.stick = tilt * across, tilt * up
+        if pressed:
+            self.phase = "playing"
+
+    def command(self, name: str) -> None:
+        if name == "restart":
+            self.launch(self.ball.box, (0.0, 0.0))
+        elif name == "step":
+            self.phase = "paused"
+            self._advance(1)
+        elif self.phase == "playing":
+            self.phase = "playing" if name == "start" else "paused"
+        elif name != "pause":
+            self.phase = "playing"
+
+    def _advance(self, ticks: int) -> None:
+        self.ball.advance(ticks / TICK_RATE, self._keys)
+        self.ball.hits.clear()
+        self.real.advance(ticks, self._hand)
+        self._history.append((self.ball.row(), self.real.now))
+
+    def set_up(self, screen: Screen, viewport: Viewport) -> None:
+        self._view, self._reported = TopView(screen, self.scenario, viewport), ""
+
+    def frame(self, elapsed: float) -> bool:
+        if self.phase == "playing":
+            ticks, self._owed = divmod(self._owed + min(elapsed, LONGEST_FRAME) * TICK_RATE, 1)
+            if ticks:
+                self._advance(int(ticks))
+        self._draw()
+        self._since_report += elapsed
+        moving = self.phase == "playing"
+        if self._since_report >= _REPORT_EVERY or self.phase != self._reported or not moving:
+            self._since_report, self._reported = 0.0, self.phase
+            self.stage.report(
+                phase=self.phase,
+                clock=f"{self.ball.t:.2f} s",
+                note="blue: the model" + ", ivory: the real engine" * self.shows_real,
+                banner="Ready" * (self.phase == "ready"),
+                surround=self._view.look.surround,
+            )
+        self._after_frame(not moving)
+        return moving
+
+    def _draw(self) -> None:
+        view, ball, canvas = self._view, self.ball, self._view.screen.live
+        view.begin_frame()
+        radius, recent = ball.box.radius, list(self._history)[-_TRAIL:]
+        trails = {style.SKY: [(row[1] + radius, row[2] + radius, 0) for row, _ in recent]}
+        if self.shows_real:
+            trails[style.ORANGE] = [sample["body"]["position"] for _, sample in recent]
+        for colour, points in trails.items():
+            canvas.stroke_style, canvas.line_width = colour, 1.5 * view.camera.pixel
+            canvas.stroke_lines(view.camera.project(points).astype(np.float32))
+        if self.shows_real:
+            view.ball(self.scenario, Pose.of(self.real.now))
+        (x, y), size = view.camera.at(*trails[style.SKY][-1]), radius * view.camera.scale
+        turned = rotation(np.array([math.cos(ball.angle / 2), 0, 0, math.sin(ball.angle / 2)]))
+        draw_shadow(view.screen, x + 0.3 * size, y + 0.36 * size, 1.3 * size, 0.75)
+        draw_ball(view.screen, BALLS["rubber"], (x, y, size), view.camera.axes @ turned, squash=ball.squash)
+
+    def figure(self) -> Any:
+        rows, samples = zip(*self._history, strict=True)
+        real = sample_columns(np.array(list(samples), Sample.dtype), self.scenario.ball) if self.shows_real else None
+        return ball_in_box.figure(dict(zip(box.COLUMNS, np.array(rows).T, strict=True)), self.ball.box.radius, real)

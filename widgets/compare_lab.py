@@ -1,0 +1,154 @@
+"""Materials side by side."""
+
+import asyncio
+import itertools
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+import ipywidgets as w
+import pandas as pd
+
+from labphys import checks, experiments, shelf
+from labphys.batch import Case
+from labphys.checks import InputError
+from labphys.parameters import FLOORS, WALLS
+from labphys.plot import runs as figures
+from labphys.plot import sweeps as sweep_figures
+from labphys.plot.style import labelled
+from labphys.run import Run, load
+from labphys.scenario import Scenario
+from labphys.simulation import perform
+from labphys.sweeps import tabulate
+
+from .chart import Chart
+from .explore import ranged_slider
+from .lab import Lab, Panel, row
+from .pickers import dropdown, offer, spoken
+from .theatre import MOST_SHOWN, Theatre
+
+OWN_PLAY = "your own play"
+_EQUAL_RADIUS = 0.0075  # m
+_SETTLE = 0.15  # s. The heat map waits this long for a slider to stop.
+
+
+class ComparePanel(Panel):
+    def __init__(self, experiment: str, balls: list[str], floors: list[str], run: Run | None) -> None:
+        super().__init__()
+        self._experiments = experiments.STANDARD | ({OWN_PLAY: experiments.recorded(run)} if run else {})
+        self._pending: asyncio.TimerHandle | None = None
+        self._chosen = {"ball": balls, "floor": floors}
+        self._switches: dict[str, dict[str, Any]] = {"ball": {}, "floor": {}}
+        self._rows = {kind: row() for kind in self._chosen}
+        self.theatre, self.heat_map = Theatre(self), Chart()
+        self.experiment = dropdown("Experiment", list(self._experiments), value=experiment)
+        self.wall = dropdown("Wall", WALLS)
+        self.equal = w.Checkbox(description="Balls of equal size", indent=False)
+        self.ideal = w.Checkbox(description="No losses", indent=False, tooltip="Only friction is left")
+        self._slot = row().add_class("labphys-slider")
+        upload = self.upload("Open a saved run", ".labphys", 200, self._add)
+        top = row(self.experiment, self.wall, self.equal, self.ideal, upload)
+        self.root = self.theatre.layout(top, row(*self._rows.values(), self._slot), self.notice)
+        self.root.children += (self.heat_map,)
+        self.on_change(self.experiment, lambda _: self._choose_experiment())
+        for control in (self.wall, self.equal, self.ideal):
+            self.on_change(control, lambda _: self._race())
+        self._choose_experiment()
+
+    def _add(self, file: BinaryIO) -> None:
+        self._experiments[OWN_PLAY] = experiments.recorded(load(file))
+        offer(self.experiment, [(key, key) for key in self._experiments], OWN_PLAY)
+        self._choose_experiment()
+
+    def _choose_experiment(self) -> None:
+        chosen = self._experiments[self.experiment.value]
+        old, self.slider = self._slot.children, ranged_slider(chosen.setting, chosen.least, chosen.most, chosen.usual)
+        self._slot.children = [self.on_change(self.slider, lambda _: self._race())]
+        for widget in old:
+            widget.close()
+        self._race()
+
+    def _toggle(self, kind: str) -> None:
+        before = self._chosen
+        self._chosen = before | {kind: [name for name, s in self._switches[kind].items() if s.value]}
+        try:
+            self._race()
+        except InputError:
+            self._chosen = before
+            raise
+
+    def sync(self) -> None:
+        for kind, names in (("ball", shelf.balls()), ("floor", FLOORS)):
+            switches = self._switches[kind]
+            for name in names:
+                if name not in switches:
+                    switch = w.ToggleButton(description=spoken(name), tooltip=f"Race this {kind}")
+                    switches[name] = self.on_change(switch.add_class("labphys-switch"), lambda _, kind=kind: self._toggle(kind))  # type: ignore[misc]
+                switches[name].value = name in self._chosen[kind]
+            self._rows[kind].children = list(switches.values())
+
+    def _cases(self, balls: Iterable[str], floors: Iterable[str]) -> list[Case]:
+        cases, chosen = [], self._experiments[self.experiment.value]
+        for ball, floor in itertools.product(balls, floors):
+            s = Scenario(shelf.balls()[ball], floor, self.wall.value)
+            s = s.resized(_EQUAL_RADIUS) if self.equal.value else s
+            cases.append(chosen.set_up(s.ideal() if self.ideal.value else s, self.slider.value))
+        return cases
+
+    def _race(self) -> None:
+        cases = self._cases(self._chosen["ball"], self._chosen["floor"])
+        if not 1 <= len(cases) <= MOST_SHOWN:
+            raise InputError(f"That makes {len(cases)} lanes. Choose balls and floors for 1 to {MOST_SHOWN}.")
+        self.runs = labelled([perform(case.scenario, case.script) for case in cases])
+        plotted = self._experiments[self.experiment.value].plotted
+        figure = figures.path(self.runs) if plotted == "path" else figures.series(self.runs, plotted)
+        self.theatre.present(self.runs, figure)
+        if self._pending:
+            self._pending.cancel()
+        try:
+            self._pending = asyncio.get_running_loop().call_later(_SETTLE, self.act, self._map_all)
+        except RuntimeError:  # A script has no loop to wait on.
+            self._map_all()
+
+    def table(self) -> pd.DataFrame:
+        return tabulate(self._cases(shelf.balls(), FLOORS))
+
+    def _map_all(self) -> None:
+        if self.heat_map.comm is not None:
+            figure = sweep_figures.compare(self.table(), self._experiments[self.experiment.value].score)
+            figure["layout"]["height"] = 270
+            self.heat_map.show(figure)
+
+
+class CompareLab(Lab[ComparePanel]):
+    """Race `balls` on `floors`. Pass `run`, such as a MazeLab's, to give them all your own tilts."""
+
+    def __init__(
+        self,
+        experiment: str | None = None,
+        balls: Iterable[str] = ("steel", "rubber", "table_tennis"),
+        floors: Iterable[str] = ("wood",),
+        run: Run | None = None,
+    ) -> None:
+        if run is not None:
+            checks.instance("run", run, Run, "lab.run")
+        known = [OWN_PLAY] * bool(run) + list(experiments.STANDARD)
+
+        def chosen(kind: str, names: Iterable[str], options: Iterable[str]) -> list[str]:
+            return [checks.choice(kind, name, options) for name in ([names] if isinstance(names, str) else names)]
+
+        experiment = checks.choice("experiment", experiment or known[0], known)
+        self._recipe = experiment, chosen("ball", balls, shelf.balls()), chosen("floor", floors, FLOORS), run
+        super().__init__()
+
+    def _make_panel(self) -> ComparePanel:
+        return ComparePanel(*self._recipe)
+
+    @property
+    def runs(self) -> list[Run]:
+        """The runs in the race."""
+        return list(self.panel.runs.values())
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The sweep behind the heat map: every ball on every floor."""
+        return self.panel.table()
