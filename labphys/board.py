@@ -87,6 +87,11 @@ class Board:
         board_checks.check_fits_ball(board.reliefs, radius)
         return board
 
+    @property
+    def is_open_ground(self) -> bool:
+        """Whether it is a place for experiments, of which only the part in use is worth showing."""
+        return self.goal is None and len(self.walls) <= 1
+
     def scale_to(self, other: "Board") -> float:
         """What to multiply this board's lengths by, to show a run on it over `other`."""
         return other.ball_radius / self.ball_radius if self.ball_radius and other.ball_radius else 1.0

@@ -1,56 +1,38 @@
-"""Starting JupyterLab and Voilà on the notebooks."""
+"""Starting JupyterLab and Voilà. Both keep their token, and listen on this computer only."""
 
 import os
 import sys
 import tempfile
-from importlib.resources import files
 from pathlib import Path
 
-from .checks import InputError
+from .course.notebooks import PLAY_PAGE, shipped
 from .server import send_without_delay
 
-FIRST_NOTEBOOK = "01-play-the-maze.ipynb"
-PLAY_PAGE = "play.ipynb"
 
-
-def copy_notebooks(folder: Path) -> None:
-    """Give `folder` each notebook that it lacks. One that is there is never touched."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for notebook in files("labphys.notebooks").iterdir():
-            if notebook.name.endswith(".ipynb") and not (folder / notebook.name).exists():
-                with (folder / notebook.name).open("xb") as copy:
-                    copy.write(notebook.read_bytes())
-    except OSError as error:
-        raise InputError(
-            f"Cannot put the notebooks in {folder}: {error.strerror}. Choose another with --folder."
-        ) from error
-
-
-def _use_this_python() -> None:
+def _prepare(spare_home: Path) -> None:
     # The default kernel is whichever `python` is first on the PATH.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    if not os.access(Path.home(), os.W_OK):
+        for name in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "IPYTHONDIR", "XDG_CACHE_HOME"):
+            folder = spare_home / name.lower()
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            os.environ.setdefault(name, str(folder))
+    send_without_delay()  # An editable install has no config file to load the extension.
 
 
-def lab(folder: Path, options: list[str]) -> None:
+def lab(folder: Path, first: str, options: list[str]) -> None:
+    _prepare(folder / ".labphys")
     from jupyterlab.labapp import LabApp
 
-    folder = folder.expanduser().resolve()
-    copy_notebooks(folder)
-    _use_this_python()
-    send_without_delay()  # An editable install has no config file to load the extension.
-    LabApp.launch_instance(
-        [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{FIRST_NOTEBOOK}", *options]
-    )
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}", *options])
 
 
 def play(options: list[str]) -> None:
-    from voila.app import Voila
-
-    _use_this_python()
-    send_without_delay()
     with tempfile.TemporaryDirectory() as folder:
+        _prepare(Path(folder, ".labphys"))
+        from voila.app import Voila
+
         page = Path(folder, PLAY_PAGE)
-        page.write_bytes((files("labphys.notebooks") / PLAY_PAGE).read_bytes())
+        page.write_bytes(shipped()[PLAY_PAGE])
         Voila.launch_instance([str(page), "--Voila.ip=127.0.0.1", "--token", *options])

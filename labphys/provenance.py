@@ -6,6 +6,7 @@ from typing import NamedTuple
 from .parameters import BALLS, Value, Values, ledger
 from .scenario import NUMBERS, SURFACE_ROLES, Scenario
 
+HEADERS = "of", "quantity", "value", "basis", "source and notes"
 # The ledger states some values in other terms.
 _STATED_AS = {"radius": "diameter", "b0": "b0_over_radius", "b1": "b1_over_radius"}
 _FROM_DENSITY = "From an assumed density of {:g} kg/m³."
@@ -59,3 +60,11 @@ def entries(s: Scenario) -> Iterator[Entry]:
         else:
             basis, source = stock.basis, _credit(stock)
         yield Entry(part, name, s.value(name), unit, basis, source)
+
+
+def rows(s: Scenario) -> list[tuple[str, ...]]:
+    """The entries as text, under `HEADERS`."""
+    return [
+        (entry.part.replace("table_", "table "), entry.name, f"{entry.value:.4g} {entry.unit}", entry.basis, entry.source)
+        for entry in entries(s)
+    ]

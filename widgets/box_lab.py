@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 import ipywidgets as w
 
-from labphys import checks
+from labphys import box, checks
 from labphys.box import Box
+from labphys.pages import figure_html
+from labphys.plot import ball_in_box
 
 from .box_show import BoxShow
 from .chart import Chart, Pace
@@ -43,6 +45,10 @@ class BoxPanel(Panel):
         angle = math.radians(self._angle.value)
         self.show.launch(self.show.ball.box, (math.cos(angle), math.sin(angle)))
 
+    def still(self) -> str:
+        run = box.simulate(**vars(self.show.ball.box))
+        return figure_html(ball_in_box.figure(run.columns, run.box.radius, box.real(run).columns("samples")))
+
     def sync(self) -> None:
         self.show.stage.refresh()
         self._after_frame(at_once=True)
@@ -55,8 +61,8 @@ class BoxPanel(Panel):
 class BoxLab(Lab[BoxPanel]):
     """The arrow keys set the velocity. With `real`, the engine's ball runs from the same start."""
 
-    def __init__(self, box: Box | None = None, real: bool = False) -> None:
-        self._recipe = checks.instance("box", box or Box(), Box, "lp.box.Box()"), bool(real)
+    def __init__(self, rules: Box | None = None, real: bool = False) -> None:
+        self._recipe = checks.instance("rules", rules or Box(), Box, "lp.box.Box()"), bool(real)
         super().__init__()
 
     def _make_panel(self) -> BoxPanel:

@@ -7,12 +7,13 @@ import gzip
 import time
 from base64 import b64encode
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
 import anywidget
 import numpy as np
 import traitlets
+
+from labphys.pages import plotly_js
 
 from .javascript import module
 
@@ -20,8 +21,8 @@ _REDRAW_EVERY = 0.7  # s. Each redraw costs the browser about two frames of the 
 
 
 @cache
-def _plotly_js() -> bytes:
-    return gzip.compress((files("plotly") / "package_data" / "plotly.min.js").read_bytes(), 3)
+def _zipped_plotly() -> bytes:
+    return gzip.compress(plotly_js(), 3)
 
 
 def _encoded(value: Any, _: Any = None) -> Any:
@@ -59,7 +60,7 @@ class Chart(anywidget.AnyWidget):
     def __init__(self) -> None:
         super().__init__()
         self.add_class("labphys-chart")
-        self.on_msg(lambda *_: self.send({"type": "plotly"}, [_plotly_js()]))
+        self.on_msg(lambda *_: self.send({"type": "plotly"}, [_zipped_plotly()]))
 
     def show(self, figure: Any) -> None:
         """Show a figure, given as a dictionary or as plotly's object."""

@@ -47,7 +47,7 @@ class ComparePanel(Panel):
         self._slot = row().add_class("labphys-slider")
         upload = self.upload("Open a saved run", ".labphys", 200, self._add)
         top = row(self.experiment, self.wall, self.equal, self.ideal, upload)
-        self.root = self.theatre.layout(top, row(*self._rows.values(), self._slot), self.notice)
+        self.root = self.theatre.layout(top, row(w.Label("Balls"), self._rows["ball"], w.Label("Floors"), self._rows["floor"], self._slot), self.notice)
         self.root.children += (self.heat_map,)
         self.on_change(self.experiment, lambda _: self._choose_experiment())
         for control in (self.wall, self.equal, self.ideal):
@@ -108,6 +108,10 @@ class ComparePanel(Panel):
             self._pending = asyncio.get_running_loop().call_later(_SETTLE, self.act, self._map_all)
         except RuntimeError:  # A script has no loop to wait on.
             self._map_all()
+
+    def still(self) -> str:
+        self._map_all()
+        return super().still()
 
     def table(self) -> pd.DataFrame:
         return tabulate(self._cases(shelf.balls(), FLOORS))

@@ -11,7 +11,9 @@ from IPython.core.getipython import get_ipython
 from labphys import shelf
 from labphys.checks import InputError
 from labphys.files import in_memory
+from labphys.pages import figure_html
 
+from .chart import Chart
 from .stage import LOCK
 from .transfer import Download, Upload
 
@@ -27,6 +29,11 @@ class Panel:
 
     def sync(self) -> None:
         """Make the controls show the lab's state."""
+
+    def still(self) -> str:
+        """HTML that stands in for the lab on a page without a kernel."""
+        charts = [widget.figure for widget in _within(self.root) if isinstance(widget, Chart)]
+        return "".join(map(figure_html, charts))
 
     def act(self, action: Callable[[], object]) -> None:
         """Do what a control asks. If that is refused, say why and put the control back."""
@@ -80,6 +87,8 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
     its data but closes its widgets, and makes new ones if it is ever shown again.
     """
 
+    shows_stills = False  # For a page that will have no kernel behind it.
+
     def __init__(self) -> None:
         super().__init__()
         self.add_class("labphys-lab")
@@ -106,6 +115,8 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
                 widget.close()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
+        if Lab.shows_stills:
+            return {"text/html": self.panel.still()}
         _ = self.panel
         request = getattr(get_ipython(), "parent_header", None) or {}
         if cell := request.get("metadata", {}).get("cellId"):

@@ -1,6 +1,8 @@
 """The maze, live."""
 
+from base64 import b64encode
 from typing import Any
+from weakref import WeakSet
 
 import ipywidgets as w
 
@@ -10,6 +12,9 @@ from labphys.run import Run
 from labphys.scenario import Scenario
 from labphys.tilts import PLAYER_TILT
 
+from .art.camera import Viewport
+from .art.palette import floor_look
+from .art.scenery import scenery
 from .chart import Chart, Pace
 from .lab import Lab, Panel, row
 from .live_figure import live_figure
@@ -19,6 +24,8 @@ from .seeing import SPEEDS, arrow_switches
 from .sheets import best_times_sheet, materials_sheet
 from .stage import LOCK
 from .tuning import Knob, Tuning, slider
+
+GAMES: WeakSet[Game] = WeakSet()  # Every game in this kernel, for the backpack.
 
 
 class MazePanel(Panel):
@@ -79,6 +86,13 @@ class MazePanel(Panel):
         )
         return w.VBox([row(self.show.stage, controls, kind="desk"), drawers])
 
+    def still(self) -> str:
+        s = self.game.scenario
+        if not s.board.size:
+            return super().still()
+        picture = b64encode(scenery(s.board, floor_look(s.floor), s.wall.name == "bumper", Viewport(400, 500, 1)))
+        return f'<img alt="The board" src="data:image/jpeg;base64,{picture.decode()}">'
+
     def _play(self, scenario: Scenario) -> None:
         self.game.scenario = scenario
 
@@ -120,6 +134,7 @@ class MazeLab(Lab[MazePanel]):
     def __init__(self, scenario: Scenario | None = None, *, page: bool = False) -> None:
         self.game, self._page = Game(Scenario() if scenario is None else scenario), page
         super().__init__()
+        GAMES.add(self.game)
 
     def _make_panel(self) -> MazePanel:
         return MazePanel(self.game, self._page)

@@ -124,7 +124,7 @@ class MazeShow(Show):
             "badge": pose.regime,
             "banner": banner,
             "surround": self._view.look.surround,
-            "shape": self._view.camera.size[0] / self._view.camera.size[1] if attempt.scenario.board.size else 1,
+            "shape": self._view.shape,
         }
 
     def _gauges(self, pose: Pose) -> dict[str, Any]:

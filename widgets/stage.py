@@ -33,6 +33,10 @@ class Show:
     def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
         """The player's input has changed. `pressed` tells a deliberate act from a sensor's drift."""
 
+    def leave(self) -> None:
+        """Nobody is looking any more."""
+        self.command("pause")
+
     def seek(self, share: float) -> None:
         """The scrubber has moved to this share of its length."""
 
@@ -76,7 +80,7 @@ class Stage(anywidget.AnyWidget):
                 return
             if message["type"] == "gone":
                 self._views.pop(message["view"], None)
-                self._show.command("pause")
+                self._show.leave()
                 self._needs_set_up = True
             elif message["type"] == "input":
                 across, up = (float((k > 0) - (k < 0)) for k in numbers("keys", message["keys"], (2,)))
@@ -120,7 +124,7 @@ class Stage(anywidget.AnyWidget):
     def _deserted(self) -> None:
         with LOCK:
             self._views.clear()
-            self._show.command("pause")
+            self._show.leave()
 
     def close(self) -> None:
         if self.comm is not None:

@@ -61,6 +61,9 @@ class Theatre(Show):
         self.time, self.playing = min(max(time, 0.0), self.duration), False
         self.stage.refresh()
 
+    def leave(self) -> None:
+        """Its frames stop by themselves, and it plays on when it is seen again."""
+
     def seek(self, share: float) -> None:
         self._go_to(share * self.duration)
 
@@ -100,6 +103,7 @@ class Theatre(Show):
                 badge=poses[0].regime if len(poses) == 1 else "",
                 progress=self.time / (self.duration or 1),
                 surround=self._surround,
+                shape=self._view.shape,
             )
         return self.playing
 

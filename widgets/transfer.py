@@ -17,6 +17,8 @@ class _FileButton(anywidget.AnyWidget):
 class Download(_FileButton):
     """When clicked, calls `fetch`, which should pass a file to `offer`."""
 
+    needs_saved_files = traitlets.Bool().tag(sync=True)
+
     def __init__(self, description: str, fetch: Callable[[], object]) -> None:
         super().__init__(description=description)
         self.on_msg(lambda *_: fetch())

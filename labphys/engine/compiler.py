@@ -60,12 +60,17 @@ def entry(function: Callable[P, T]) -> Callable[P, T]:
 
 
 class _EngineCache(FunctionCache):  # type: ignore[misc]
-    """numba watches a function's own file only. This cache also misses when a callee's changes."""
+    """numba goes by the date of a function's own file, which misses a changed callee and does not
+    survive being copied into an image. This cache goes by the contents of the whole engine.
+    """
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+        self._cache_file._source_stamp = hashlib.sha256(sources).hexdigest()
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
-        sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-        _, target, _ = super()._index_key(signature, codegen)
-        return target, hashlib.sha256(sources).hexdigest()
+        return codegen.magic_tuple()  # The CPU. An entry point has one signature.
 
 
 class _Notice(event.Listener):  # type: ignore[misc]

@@ -195,6 +195,7 @@ def path(runs: Runs) -> Spec:
     named = style.labelled(runs)
     board = next(iter(named.values())).scenario.board
     traces, title, most = _board_traces(board), _title(named), _POINTS_IN_ALL // len(named)
+    scenery, radius = len(traces), max(run.scenario.ball.radius for run in named.values())
     for index, (name, run) in enumerate(named.items()):
         samples, impacts = run.columns("samples"), run.columns("impacts")
         scale = run.scenario.board.scale_to(board)
@@ -213,6 +214,12 @@ def path(runs: Runs) -> Spec:
         traces.append(ends | {"hovertext": ["start", run.outcome]})
         if len(named) == 1 and len(hit_rows):
             traces.append(style.dots(hits[0], hits[1], "impacts", style.ORANGE, "x-thin-open"))
-    fit = {"constrain": "domain"} if board.size else {}
-    xaxis, yaxis = style.axis("x (m)", **fit), style.axis("y (m)", scaleanchor="x", **fit)
-    return style.figure(traces, xaxis, yaxis, title, height=520 if board.size else 360)
+    xaxis, yaxis = style.axis("x (m)"), style.axis("y (m)", scaleanchor="x")
+    for key, axis in (("x", xaxis), ("y", yaxis)):
+        if board.is_open_ground:
+            low, high = (extreme([extreme(t[key]) for t in traces[scenery:]]) for extreme in (np.min, np.max))
+            margin = 0.1 * (high - low) + 4 * radius
+            axis["range"] = [float(low - margin), float(high + margin)]
+        else:
+            axis["constrain"] = "domain"
+    return style.figure(traces, xaxis, yaxis, title, height=360 if board.is_open_ground else 520)

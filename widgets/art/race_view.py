@@ -21,7 +21,7 @@ class RaceView:
         s = self.tracks[0].run.scenario
         paths = [t.run.scenario.board.scale_to(s.board) * t.outline for t in self.tracks]
         camera = None
-        if not (s.board.goal or len(s.board.walls) > 1):
+        if s.board.is_open_ground:
             low, high = np.concatenate(paths).min(axis=0), np.concatenate(paths).max(axis=0)
             margin = 8 * max(track.run.scenario.ball.radius for track in self.tracks)
             extent = 1.15 * (high - low)[:2] + margin
@@ -29,6 +29,7 @@ class RaceView:
         self.view = TopView(screen, s, viewport, camera)
         camera = self.view.camera
         self._trails = [camera.project(path).astype(np.float32) for path in paths]
+        self.shape = self.view.shape
         self.enlarged = s.ball.radius * camera.scale < SMALLEST * camera.pixel
 
     def draw(self, poses: list[Pose], time: float, arrows: Collection[str]) -> None:

@@ -106,7 +106,7 @@ class _Painter:
         for wall in walls:
             left, right, bottom, top = bounds(wall)
             spare = max(0.0, self.camera.pixel / self.camera.scale - min(right - left, top - bottom))
-            reach = lean * min(wall.height, 4 * min(right - left, top - bottom)) + spare
+            reach = lean * min(wall.height, 2.5 * min(right - left, top - bottom)) + spare
             patch, cover = self.rectangle(left, right + reach, bottom - 1.2 * reach, top)
             mask[patch] += cover
         return mask.clip(max=1)

@@ -36,6 +36,8 @@ def heading_of(tracks: list[Track]) -> tuple[Floats, float]:
 
 
 class SideView:
+    shape = 1.0
+
     def __init__(self, screen: Screen, tracks: dict[str, Track], viewport: Viewport) -> None:
         self.screen, self.tracks = screen, list(tracks.values())
         self.heading = heading_of(self.tracks)[0]
@@ -117,9 +119,11 @@ class SideView:
             if len(cut):
                 corners = self._line(lane, cut[[0, 0, -1, -1]], wall.height * np.array([0, 1, 1, 0]))
                 canvas.fill_polygon(camera.project(corners).astype(np.float32))
-        x, y = top[0] + (0, (_GROUND + 13) * camera.pixel)
-        for row, words in enumerate(name.split(" on ") if self._upright else [name]):
-            label(canvas, camera, words, x, y + 13 * row * camera.pixel, colour(lane, bright=True))
+        cos, sin = (camera.axes[:2] @ self.heading).tolist()
+        canvas.set_transform(cos, sin, -sin, cos, *top[0].tolist())
+        for row, words in enumerate(name.split(" on ") if self._upright else [name], 1):
+            label(canvas, camera, words, 0, (_GROUND + 13 * row) * camera.pixel, colour(lane, bright=True))
+        canvas.reset_transform()
 
     def _draw_rulers(self) -> None:
         canvas, lane = self.screen.base, 0 if self._upright else len(self.tracks) - 1
@@ -134,12 +138,10 @@ class SideView:
                 label(canvas, camera, f"{height:g} m", 3 * camera.pixel, y - 3 * camera.pixel, _INK)
             return
         marks = round_steps(self._span[0] - start, self._span[1] - start, spacing)
-        lowest = min(self.tracks[lane].outline[:, 2].min() - self.tracks[lane].run.scenario.ball.radius, 0)
-        for mark, (x, y) in zip(marks, camera.project(self._line(lane, start + marks, lowest)), strict=True):
+        for mark, (x, _) in zip(marks, camera.project(self._line(lane, start + marks)), strict=True):
             canvas.fill_style = "rgba(255, 255, 255, 0.12)"
             canvas.fill_rect(float(x), 0, camera.pixel, camera.size[1])
-            below = max(y + 34 * camera.pixel, camera.size[1] - 5 * camera.pixel)
-            label(canvas, camera, f"{mark:g} m", x + 3 * camera.pixel, min(below, camera.size[1] - 5 * camera.pixel), _INK)
+            label(canvas, camera, f"{mark:g} m", x + 3 * camera.pixel, camera.size[1] - 5 * camera.pixel, _INK)
 
     def draw(self, poses: list[Pose], time: float, arrows: Collection[str]) -> None:
         """Each ball, and dots where it was at equal times."""

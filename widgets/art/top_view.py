@@ -28,6 +28,7 @@ class TopView:
         self.camera = camera or board_camera(s.board, viewport)
         screen.resize(self.camera.size)
         self._has_grid, bumpers = camera is not None, s.wall.name == "bumper"
+        self.shape = 1.0 if camera else self.camera.size[0] / self.camera.size[1]
         if camera is None:
             screen.put_scenery(scenery(s.board, self.look, bumpers, viewport))
         elif s.board.size:

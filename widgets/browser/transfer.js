@@ -11,6 +11,11 @@ async function upload(model, file) {
   }
 }
 
+function unsavedTabs() {
+  const tabs = document.querySelectorAll(".lm-TabBar-tab.jp-mod-dirty .lm-TabBar-tabLabel");
+  return [...tabs].map((tab) => tab.textContent).join("\n");
+}
+
 function render({ model, el }) {
   const button = el.appendChild(document.createElement("button"));
   button.className = "jupyter-widgets jupyter-button labphys-file";
@@ -32,7 +37,12 @@ function render({ model, el }) {
     Object.assign(document.createElement("a"), { href, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
-  button.onclick = () => ((asked = true), model.send({}));
+  button.onclick = () => {
+    const unsaved = model.get("needs_saved_files") && unsavedTabs();
+    if (unsaved && !confirm(`These have changes that are not saved, and would be left out:\n\n${unsaved}\n\nCancel, choose File > Save All, and download again. Or press OK to go on.`)) return;
+    asked = true;
+    model.send({});
+  };
   model.on("msg:custom", save);
   return () => model.off("msg:custom", save);
 }

@@ -1,0 +1,5 @@
+"""What the lessons call: `check`, `sample`, `self_check` and `Mystery`."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,6 @@
+from .diagnosis import self_check
+from .marking import check
+from .mystery import Mystery
+from .notebooks import sample
+
+__all__ = ["Mystery", "check", "sample", "self_check"]

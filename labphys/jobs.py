@@ -1,0 +1,121 @@
+"""`labphys run` and `labphys sweep`: scripted jobs from a shell, to CSV and an HTML report."""
+
+import html
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from . import boards, checks, files, pages, provenance, shelf, sweeps
+from .autopilot import Autopilot
+from .board import load_board
+from .checks import InputError
+from .parameters import BALLS, FLOORS, WALLS
+from .plot import runs as run_figures
+from .plot import sweeps as sweep_figures
+from .scenario import Scenario
+from .simulation import simulate
+from .state import State
+
+_REPORTED_ROWS = 500
+_EVERY = {"ball": BALLS, "floor": FLOORS, "wall": WALLS}
+
+
+def _value(name: str, text: str) -> Any:
+    """A word from the command line, as `Scenario.vary` takes it."""
+    is_file = text.lower().endswith(".json")
+    if name == "board":
+        return load_board(text) if is_file else boards.READY_MADE[checks.choice("board", text, boards.READY_MADE)]()
+    if name in _EVERY:
+        return shelf.load_ball(text) if is_file and name == "ball" else text
+    try:
+        return float(text)
+    except ValueError:
+        raise InputError(f"{name} must be a number, not {text!r}.") from None
+
+
+def _assignments(texts: list[str]) -> dict[str, str]:
+    for text in texts:
+        if "=" not in text:
+            raise InputError(f"{text!r} has no value. Write it as NAME=VALUE, such as floor.e=0.5.")
+    return {name.strip(): value.strip() for name, _, value in (text.partition("=") for text in texts)}
+
+
+def _values(name: str, text: str) -> list[Any]:
+    if text == "all" and name in _EVERY:
+        return list(_EVERY[name])
+    if text.count(":") == 2:
+        first, last, count = (_value(name, part) for part in text.split(":"))
+        checks.number(f"The count in {name}={text}", count, 1, sweeps.MOST_RUNS)
+        return list(np.linspace(first, last, round(count)))
+    return [_value(name, part.strip()) for part in text.split(",")]
+
+
+def _scenario(options: Namespace) -> Scenario:
+    s = Scenario(*(_value(name, getattr(options, name)) for name in sweeps.MATERIALS)).without(*options.without)
+    return s.vary({name: _value(name, text) for name, text in _assignments(options.set).items()})
+
+
+def _script(options: Namespace) -> dict[str, Any]:
+    start = State(options.position, options.velocity, "rolling" if options.rolling else options.spin)
+    return {"tilt": Autopilot() if options.autopilot else options.tilt, "duration": options.duration, "start": start}
+
+
+def _targets(options: Namespace, *endings: str) -> list[Path]:
+    paths = [Path(f"{options.out}{ending}") for ending in endings]
+    for path in paths:
+        if path.exists() and not options.force:
+            raise InputError(f"{path} exists. Choose another name with --out, or add --force.")
+    return paths
+
+
+def _write(path: Path, write: Callable[[BinaryIO], object]) -> None:
+    with files.replacing(path) as file:
+        write(file)
+    print(f"Wrote {path}")
+
+
+def _report(path: Path, title: str, parts: list[str]) -> None:
+    body = f"<h1>{html.escape(title)}</h1>" + "".join(parts)
+    _write(path, lambda file: file.write(pages.page(title, body)))
+
+
+def run(options: Namespace) -> None:
+    csv, report, whole = _targets(options, ".csv", ".html", ".labphys")
+    result = simulate(_scenario(options), **_script(options))
+    title = repr(result).strip("<>")
+    print(title)
+    _write(csv, result.to_csv)
+    _write(whole, result.save)
+    makers = run_figures.path, run_figures.energy, run_figures.slip, run_figures.restitution
+    values = pages.table_html(provenance.HEADERS, provenance.rows(result.scenario))
+    _report(report, title, [*(pages.figure_html(make(result)) for make in makers), values])
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def sweep(options: Namespace) -> None:
+    csv, report = _targets(options, ".csv", ".html")
+    s, vary = _scenario(options), {name: _values(name, text) for name, text in _assignments(options.vary).items()}
+    # A material that is varied is loaded afresh, so the losses and settings must follow it.
+    fixed = {name: [s.value(name)] for name in s.tuning if name not in vary}
+    table = sweeps.sweep(s, vary | fixed, threads=options.threads, **_script(options))
+    parts = []
+    for value in ("time", "distance", "top_speed"):
+        with suppress(InputError):  # Too many lines or cells to draw. The table has them all.
+            parts.append(pages.figure_html(sweep_figures.compare(table, value)))
+    plain: pd.DataFrame = table.drop(columns="case")
+    plain.columns = [name + f" ({sweeps.UNITS.get(name)})" * bool(sweeps.UNITS.get(name)) for name in plain]
+    rows = [[f"{c:.4g}" if isinstance(c, float) else c for c in row] for row in plain.head(_REPORTED_ROWS).to_numpy(object)]
+    parts.append(f"<p>The first {len(rows):,} of {len(plain):,} rows.</p>" + pages.table_html(list(plain), rows))
+    for name in sweeps.MATERIALS:
+        plain[name] = plain[name].map(_as_text)
+    _write(csv, lambda file: plain.to_csv(file, index=False))
+    _report(report, f"A sweep of {len(table):,} runs", parts)

@@ -1,0 +1,61 @@
+"""Rewrites what the course's tests compare against. Run `make record`, and read the diff."""
+
+import json
+import tempfile
+from pathlib import Path
+
+import nbformat
+import numpy as np
+from nbclient import NotebookClient
+
+import labphys as lp
+from labphys.course.mystery import film
+from labphys.course.notebooks import shipped
+
+PRINTED = Path(__file__).with_name("printed.json")
+SAMPLES = Path(__file__).parents[2] / "data/samples"
+MARBLE = {"floor.b0": 3.2e-5, "floor.e": 0.72}
+
+
+def samples():
+    """The sample measurements, by file name."""
+    ball = lp.Ball("marble", radius=0.008, mass=0.0054, like="billiard")
+    s, chance = lp.Scenario(ball, board=lp.boards.plane()).vary(MARBLE), np.random.default_rng(0)
+    coast = lp.simulate(s, duration=4, start=lp.State((0.1, 0.2), (0.4, 0.05), "rolling"))
+    drop = lp.simulate(s, duration=1.2, start=lp.State((0, 0, 0.5)))
+    bounces = lp.simulate(s, duration=2, start=lp.State((0, 0, 1))).impacts[["t"]][:7]
+    bounces += chance.normal(0, 0.0005, bounces.shape)
+    tables = {
+        "marble-coast.csv": film(coast, chance).set_axis(["t (s)", "x (m)", "y (m)"], axis=1),
+        "marble-drop.txt": film(drop, chance, slope=0),
+        "marble-bounces.csv": bounces.set_axis(["Event time (s)"], axis=1),
+    }
+    return {
+        name: "Simulated with labphys and given noise. This is not a measurement.\n"
+        + table.to_csv(sep="\t" if name.endswith("txt") else ",", index=False, float_format="%.4f", lineterminator="\n")
+        for name, table in tables.items()
+    }
+
+
+def printed(contents):
+    """For each cell that has any, the text that it prints and the text of its result."""
+    notebook = nbformat.reads(contents.decode(), as_version=4)
+    with tempfile.TemporaryDirectory() as folder:
+        NotebookClient(notebook, resources={"metadata": {"path": folder}}).execute()
+    record = {}
+    for cell in notebook.cells:
+        outputs = cell.get("outputs", [])
+        parts = {
+            "stdout": "".join(out.text for out in outputs if out.get("name") == "stdout"),
+            "result": "".join(out.get("data", {}).get("text/plain", "") for out in outputs),
+        }
+        if any(parts.values()):
+            record[cell.id] = {key: text.splitlines() for key, text in parts.items() if text}
+    return record
+
+
+if __name__ == "__main__":
+    for name, text in samples().items():
+        (SAMPLES / name).write_text(text)
+    everything = {name: printed(contents) for name, contents in shipped(teacher=True).items()}
+    PRINTED.write_text(json.dumps(everything, indent=1, ensure_ascii=False) + "\n")
