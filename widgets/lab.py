@@ -32,7 +32,7 @@ class Panel:
 
     def still(self) -> str:
         """HTML that stands in for the lab on a page without a kernel."""
-        charts = [widget.figure for widget in _within(self.root) if isinstance(widget, Chart)]
+        charts = [widget.figure for widget in widgets_within(self.root) if isinstance(widget, Chart)]
         return "".join(map(figure_html, charts))
 
     def act(self, action: Callable[[], object]) -> None:
@@ -109,7 +109,7 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
 
     def _release(self) -> None:
         with LOCK:
-            widgets = list(_within(self._panel.root)) if self._panel else []
+            widgets = list(widgets_within(self._panel.root)) if self._panel else []
             self._panel, self.children = None, []
             for widget in widgets:
                 widget.close()
@@ -139,13 +139,13 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
         return f"{type(self).__name__}()"
 
 
-def _within(widget: Any) -> Iterator[Any]:
+def widgets_within(widget: Any) -> Iterator[Any]:
     yield widget
     for key in widget.keys:
         value = getattr(widget, key)
         for part in value if isinstance(value, list | tuple) else [value]:
             if isinstance(part, w.Widget):
-                yield from _within(part)
+                yield from widgets_within(part)
 
 
 def row(*children: Any, kind: str = "row") -> Any:

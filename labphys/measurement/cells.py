@@ -8,7 +8,7 @@ import zipfile
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from ..checks import InputError, shown
 
@@ -39,6 +39,12 @@ def is_number(cell: Any) -> bool:
     if not isinstance(cell, str):
         return True
     return bool(_NUMBER.fullmatch(cell)) and (" " not in cell or bool(_GROUPED.match(cell)))
+
+
+def is_comment(row: list[Any]) -> bool:
+    """A spreadsheet's error, such as #DIV/0!, only looks like one."""
+    first = str(row[0])
+    return first.startswith(("#", "%")) and not re.fullmatch(r"#\S+[!?]|#N/\w+|##+", first)
 
 
 def holds_data(row: list[Any]) -> bool:
@@ -88,8 +94,8 @@ def _could_parse(cell: str) -> bool:
 
 
 def _text_sheet(data: bytes, name: str) -> Sheet:
-    text = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "utf_16_le", "cp1252"], threshold=1.0).best()
-    lines = io.StringIO(str(text or ""), newline=None).readlines()
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    lines = io.StringIO(text, newline=None).readlines()
     if len(lines) > MOST_ROWS:
         raise InputError(f"{name} is over the limit of {MOST_ROWS:,} rows.")
     try:

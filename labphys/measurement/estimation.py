@@ -13,13 +13,14 @@ from .setup import Floats, Setup, Unknown, Values
 
 _STEP = 1e-5  # Of an unknown's scale, for derivatives.
 _UNSEEN = 1e-5  # A combination of unknowns that moves the model less than this is not measured.
-_MOST_EVALUATIONS = 60
+_MOST_EVALUATIONS = 80
 
 
 class Estimate(NamedTuple):
     values: Values
     starts: list[Values]
     cost: float
+    settled: bool
     covariance: Floats  # Of the shared unknowns. Infinite where the data say nothing.
 
 
@@ -85,14 +86,15 @@ def estimate(
             x,
             jac=lambda x, until=until: _jacobian(lambda x: np.concatenate(misses(x, until)), x, *bounds),  # type: ignore[misc]
             bounds=bounds,
+            x_scale="jac",
             gtol=1e-14,
-            ftol=1e-10,
+            ftol=1e-7,
             max_nfev=_MOST_EVALUATIONS,
         )
         x = solution.x
     covariance = _covariance(solution.jac / scale, misses(x, stages[-1]), len(shared))
     values, *each = named(x)
-    return Estimate(values, each, float(solution.cost), covariance)
+    return Estimate(values, each, float(solution.cost), solution.success, covariance)
 
 
 def _jacobian(function: Callable[[Floats], Floats], x: Floats, low: Floats, high: Floats) -> Floats:

@@ -5,6 +5,7 @@ import math
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -153,10 +154,25 @@ def _with_values(s: Scenario, values: Values) -> Scenario:
     return s.vary(changes)
 
 
-def _best_start(setup: Setup, shared: dict[str, Unknown], s: Scenario) -> tuple[dict[str, Unknown], Estimate]:
-    tries = [(start, estimate([setup], [start], shared, lambda v: _with_values(s, v), setup.stages)) for start in setup.starts]
-    start, best = min(tries, key=lambda each: each[1].cost)
-    return {key: unknown._replace(guess=best.starts[0][key]) for key, unknown in start.items()}, best
+def _alone(setup: Setup, shared: dict[str, Unknown], s: Scenario) -> tuple[dict[str, Unknown], Estimate]:
+    """The account of the start that suits one track best, and the fit with it."""
+    fits = [estimate([setup], [start], shared, partial(_with_values, s), setup.stages) for start in setup.starts]
+    return min(zip(setup.starts, fits, strict=True), key=lambda each: each[1].cost)
+
+
+def _together(setups: list[Setup], shared: dict[str, Unknown], s: Scenario) -> Estimate:
+    starts, alone = zip(*(_alone(setup, shared, s) for setup in setups), strict=True)
+    if len(setups) == 1:
+        return alone[0]  # type: ignore[no-any-return]
+
+    def moved(unknowns: dict[str, Unknown], found: list[Values]) -> dict[str, Unknown]:
+        return {k: u._replace(guess=float(np.median([each[k] for each in found]))) for k, u in unknowns.items()}
+
+    # The lone fits find the bounces, but wander where one track cannot separate two values.
+    refined = [moved(start, fit.starts) for start, fit in zip(starts, alone, strict=True)]
+    beginnings = (starts, shared), (refined, moved(shared, [fit.values for fit in alone]))
+    fits = [estimate(setups, *beginning, partial(_with_values, s), [math.inf]) for beginning in beginnings]
+    return min(fits, key=lambda fit: fit.cost)
 
 
 def _doubts(result: Estimate, shared: dict[str, Unknown], errors: Values) -> list[str]:
@@ -173,6 +189,8 @@ def _doubts(result: Estimate, shared: dict[str, Unknown], errors: Values) -> lis
             doubts.append(f"The data say nothing about {name}: changing it does not change this motion.")
         elif min(value - unknown.low, unknown.high - value) < 1e-3 * min(unknown.scale, errors[name] or 1):
             doubts.append(f"{name} sits on its bound, {value:.3g}, so the best value may lie beyond what the model allows.")
+    if not (result.settled or doubts):
+        doubts.append("The fit did not settle, so its values and errors are unreliable. Free fewer values.")
     if result.values.get("ball.k", 0) - 2 * errors.get("ball.k", 0) > 0.7:
         doubts.append("ball.k is above a thin shell's 2/3. A ball that runs in a groove, or has other losses, looks like that.")
     return doubts
@@ -228,14 +246,9 @@ def fit(
     setups = [kind(tables[index], s, names or kind.usual) for index in order]
     shared = {name: _unknown(name, s, setups[:count]) for name in names or setups[0].usual}
 
-    # Each track alone settles its start. Then all are fitted together.
-    starts, alone = zip(*(_best_start(setup, shared, s) for setup in setups[:count]), strict=True)
-    result = alone[0]
-    if count > 1:
-        middle = {k: u._replace(guess=float(np.median([each.values[k] for each in alone]))) for k, u in shared.items()}
-        result = estimate(setups[:count], starts, middle, lambda v: _with_values(s, v), [math.inf])
+    result = _together(setups[:count], shared, s)
     best = _with_values(s, result.values)
-    tested = [_best_start(setup, {}, best)[1].starts[0] for setup in setups[count:]]
+    tested = [_alone(setup, {}, best)[1].starts[0] for setup in setups[count:]]
     residuals, runs = _residuals(setups, result.starts + tested, best, count)
     residuals["track"] = np.array(order)[residuals["track"]]
 

@@ -117,7 +117,7 @@ def _values(table: _Table, columns: dict[str, Column], units: dict[str, Any], de
     if decimal not in (None, ".", ","):
         raise InputError(f'decimal is {shown(decimal)}. Give "." or ",".')
     rows = {n + 1: row for n, row in enumerate(table.sheet.rows) if n >= table.first and any(cell != "" for cell in row)}
-    rows = {line: row for line, row in rows.items() if not str(row[0]).startswith(("#", "%")) or cells.is_empty(row[0])}
+    rows = {line: row for line, row in rows.items() if not cells.is_comment(row)}
     last = max(line for line, row in rows.items() if any(map(cells.is_number, row)) and (cells.holds_data(row) or any(cells.is_number(_cell(row, c)) for c in columns.values())))
     if footer := [line for line in rows if line > last and not all(map(cells.is_empty, rows[line]))]:
         _warn(f"{name}: the text from line {footer[0]} on was left out, since it holds no measurement.")

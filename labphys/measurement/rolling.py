@@ -19,6 +19,18 @@ from ..state import State
 from .setup import Floats, Setup, Unknown, Values, parabola, positions, release_time, speed
 
 
+def _two_phases(t: Floats, distance: Floats) -> tuple[float, float, float, float]:
+    """The place, speed, acceleration and duration of a first phase, after which the speed holds."""
+    t, distance = t[np.isfinite(distance)], distance[np.isfinite(distance)]
+    tries = []
+    for until in np.linspace(t[2], t[-1], 40):
+        early = np.minimum(t, until)
+        design = np.column_stack([np.ones_like(t), t, early * (t - early / 2)])
+        terms = np.linalg.lstsq(design, distance)[0]
+        tries.append((np.linalg.norm(design @ terms - distance), *terms, until))
+    return min(tries)[1:]
+
+
 class Coast(Setup):
     """From above, or along a level floor. With friction free, the ball may start by sliding."""
 
@@ -27,14 +39,17 @@ class Coast(Setup):
     def prepare(self, track: pd.DataFrame, s: Scenario, free: Collection[str]) -> None:
         middle, along, distance = self.line()
         slides = "floor.mu_k" in free
-        place, first_speed, slowing = self.early(distance, 0.15 if slides else 0.3)
+        place, first_speed, slowing, until = _two_phases(self.t, distance)
         x, y = middle + place * along
         start = {"x": Unknown(x, 0.1), "y": Unknown(y, 0.1), "speed": speed(first_speed)}
         start["heading"] = Unknown(math.atan2(along[1], along[0]), 0.1)
-        self.starts = [start | {"roll": Unknown(share, 1, -10, 10)} for share in (0, 0.5, -0.5)] if slides else [start]
+        if slides:  # The spin that would end the slide at that time, as a share of rolling.
+            roll = 1 + (1 + 1 / s.ball.k) * slowing * until / (first_speed or 1)
+            start["roll"] = Unknown(min(max(roll, -9), 9), 1, -10, 10)
+        self.starts = [start]
         self.measured = {"acceleration": parabola(self.t, distance)[2], "speed": first_speed}
-        if slowing < 0:
-            braking = -slowing / (s.gravity or 1)
+        if slowing < 0 or slides:
+            braking = abs(slowing) / (s.gravity or 1)
             self.guesses = {"floor.mu_k": braking} if slides else {"floor.b0": braking * (1 + s.ball.k) * s.ball.radius}
         if self.measured["acceleration"] * self.t[-1] > 0.1 * abs(first_speed) and not slides:
             self.doubts.append("The ball speeds up, so this is no coast on a level floor.")

@@ -115,9 +115,3 @@ class Setup:
         along = np.linalg.svd(whole - middle, full_matrices=False)[2][0]
         along *= math.copysign(1, (whole[-1] - whole[0]) @ along)
         return middle, along, (points - middle) @ along
-
-    def early(self, values: Floats, share: float = 0.3) -> Floats:
-        count = max(round(share * len(self.t)), 4)
-        return parabola(self.t[:count], values[:count])
-
-

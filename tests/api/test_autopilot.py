@@ -1,0 +1,67 @@
+import numpy as np
+import pytest
+
+import labphys as lp
+
+
+def outcomes(scenarios, **settings):
+    return set(lp.sweep(scenarios, tilt=lp.Autopilot(**settings)).outcome)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [lp.boards.maze(), lp.boards.maze(open_edges=True), lp.boards.easy_maze(), lp.boards.hard_maze(), lp.boards.dome()],
+    ids=str,
+)
+def test_all_forty_reach_the_goal(board):
+    assert outcomes(lp.combinations(board)) == {"goal"}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_generated_mazes_can_be_solved(seed):
+    board = lp.boards.random_maze(seed, 2 + seed % 4, 3 + seed % 5)
+    assert outcomes(lp.combinations(board)[seed % 3 :: 3]) == {"goal"}
+
+
+@pytest.mark.parametrize("pace", [0.2, 0.5, 1.3])
+def test_other_paces(pace):
+    assert outcomes(lp.combinations()[::2], pace=pace) == {"goal"}
+
+
+def test_it_needs_neither_losses_nor_friction():
+    slippery = lp.Scenario().vary({"floor.mu_s": 0, "floor.mu_k": 0})
+    assert outcomes([lp.Scenario().ideal(), slippery]) == {"goal"}
+
+
+def test_it_tilts_no_further_than_a_player():
+    run = lp.simulate(lp.Scenario("rubber", "sand"), lp.Autopilot())
+    assert run.assisted and 20 < np.hypot(*run.tilts.T).max() <= 28
+
+
+def with_gap(gap, **more):
+    walls = [lp.Wall((1, 1.02), (0, 0.7), 0.1), lp.Wall((1, 1.02), (0.7 + gap, 1), 0.1)]
+    return lp.Scenario(board=lp.Board((2, 1), walls, start=(0.1, 0.1), goal=lp.Goal((1.8, 0.2), 0.025), **more))
+
+
+def test_a_users_board_with_a_tight_gap_a_hole_and_a_steep_hill():
+    holes, bumps = [lp.Hole((0.55, 0.4), 0.1)], [lp.Bump((1.4, 0.45), (0.15, 0.15), 0.07)]
+    assert outcomes(with_gap(0.0165, holes=holes, bumps=bumps)) == {"goal"}
+
+
+def test_it_can_start_against_a_wall_or_in_the_goal():
+    for position in (0.9925, 0.1), (1.8, 0.2):
+        assert lp.simulate(with_gap(0.1), lp.Autopilot(), start=lp.State(position)).outcome == "goal"
+
+
+@pytest.mark.parametrize(
+    ("s", "words"),
+    [
+        (with_gap(0.0149), "no route from the start"),
+        (lp.Scenario(board=lp.boards.plane()), "no goal"),
+        (with_gap(0.2).vary({"ball": "billiard"}), "cannot fit in the goal"),
+        (lp.Scenario().vary({"floor.b0": 0.005}), "cannot move"),
+    ],
+)
+def test_it_says_when_there_is_no_route(s, words):
+    with pytest.raises(lp.NoRouteError, match=words):
+        lp.simulate(s, lp.Autopilot())

@@ -1,0 +1,50 @@
+import os
+from pathlib import Path
+
+import jupyter
+import pytest
+from playwright.sync_api import sync_playwright
+
+SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not jupyter.CHROMIUM:
+        report = pytest.fail if os.environ.get("LABPHYS_REQUIRE_BROWSER") else pytest.skip
+        report("The browser tests need Chromium on the PATH.")
+    with sync_playwright() as playwright:
+        yield jupyter.launch_chromium(playwright)
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with jupyter.lab_server(tmp_path_factory.mktemp("lab")) as running:
+        yield running
+
+
+@pytest.fixture
+def new_page(browser, request):
+    """Opens pages. Afterwards it keeps a screenshot, and fails on any error that a page threw."""
+    pages, errors = [], []
+
+    def open_page(script="", **options):
+        context = browser.new_context(**{"viewport": {"width": 1400, "height": 900}} | options)
+        context.add_init_script(script)
+        pages.append(context.new_page())
+        pages[-1].on("pageerror", lambda error: errors.append(error.stack or error.message))
+        return pages[-1]
+
+    yield open_page
+    for page in pages:
+        page.screenshot(path=SCREENSHOTS / f"{request.node.name}.png")
+        if "server" in request.fixturenames:
+            request.getfixturevalue("server").stop_kernels(page)
+        page.context.close()
+    # Ours come from anywidget's blob and data URLs. JupyterLab has a few of its own.
+    assert not [error for error in errors if "blob:" in error or "data:" in error or "ipycanvas" in error]
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

@@ -1,0 +1,194 @@
+import json
+import time
+
+import pytest
+from jupyter import centre_on, find_ball, find_pixels, open_maze, until, wait_for_board
+from playwright.sync_api import expect
+
+import labphys as lp
+
+LOOPS = "sum(t.get_name() == 'labphys frames' for t in __import__('asyncio').all_tasks())"
+PLANE = "MazeLab(lp.Scenario(board=lp.boards.plane()))"
+
+
+def phase_is(page, phase):
+    expect(page.locator(".labphys-stage").first).to_have_attribute("data-phase", phase)
+
+
+def hold(page, key, condition):
+    page.keyboard.down(key)
+    until(condition)
+    page.keyboard.up(key)
+
+
+def plotted(page, name, what="y"):
+    """The largest value of the live figure's trace of that name."""
+    return page.evaluate(
+        """([name, what]) => Math.max(0, ...(document.querySelector(".labphys-chart .js-plotly-plot")?._fullData ?? [])
+            .filter((trace) => trace.name.startsWith(name) && (what === "y" || trace.mode === "markers"))
+            .flatMap((trace) => [...(trace[what] ?? [])]))""",
+        [name, what],
+    )
+
+
+def test_a_key_moves_the_ball_the_plots_fill_and_ice_is_different(page, server):
+    notebook = open_maze(page, server)
+    start = find_ball(page)
+    assert (start["x"], start["y"]) == pytest.approx((1.25 / 9, 17.5 / 19), abs=0.01)
+    page.click(".labphys-board")
+    hold(page, "ArrowRight", lambda: (find_ball(page) or start)["x"] > 0.7)
+    until(lambda: plotted(page, "translation") > 1e-4)
+    page.keyboard.press("r")
+    hold(page, "s", lambda: plotted(page, "wall", "x") > 0.1)
+
+    page.get_by_label("Floor", exact=True).select_option("ice")
+    expect(page.locator(".labphys-board")).to_be_focused()
+    until(lambda: (find_pixels(page, "b > r + 10") or {"count": 0})["count"] > 50_000)
+    hold(page, "d", lambda: plotted(page, "slip at") > 0.2)
+    # Before its first wall, a ball on wood rolls, and one on ice slides.
+    slid = "[r.samples[r.samples.t < 0.5].slip.max() > 0 for r in (lab.runs[0], lab.runs[-1])]"
+    assert notebook.evaluate(f"list(map(bool, {slid}))") == [False, True]
+    expect(page.locator(".jp-Notebook .jp-CodeCell")).to_have_count(3)
+
+
+def test_a_lost_ball_is_announced_and_starts_again(page, server):
+    open_maze(page, server)
+    page.get_by_label("Open edges").check()
+    expect(page.locator(".labphys-board")).to_be_focused()
+    page.keyboard.down("ArrowLeft")
+    expect(page.locator(".labphys-announcer")).to_have_text("Off the edge")
+    page.keyboard.up("ArrowLeft")
+    expect(page.locator(".labphys-note")).to_have_text("attempt 2")
+
+
+def test_watch_reaches_the_goal_and_grooves_outlast_a_resize(page, server):
+    groove = "r > 150 && r < 205 && b < 140 && g > 150"
+    open_maze(page, server, "MazeLab(lp.Scenario('rubber', 'sand', 'bumper'))")
+    clean = find_pixels(page, groove)["count"]
+    page.get_by_role("button", name="Watch").click()
+    until(lambda: find_pixels(page, "r > 245 && g > 200 && b < 80"))  # The dwell arc.
+    expect(page.locator(".labphys-announcer")).to_contain_text("Goal in")
+    page.set_viewport_size({"width": 1400, "height": 880})
+    time.sleep(1)
+    assert find_pixels(page, groove)["count"] > clean + 1500
+    page.get_by_role("button", name="Restart", exact=True).click()
+    until(lambda: find_pixels(page, groove)["count"] < clean + 500)
+
+
+def test_leaving_pauses_and_no_key_sticks(page, server):
+    notebook = open_maze(page, server, PLANE)
+    page.click(".labphys-board")
+    page.keyboard.down("ArrowUp")
+    phase_is(page, "playing")
+    page.keyboard.press("Tab")
+    expect(page.locator(".labphys-board")).not_to_be_focused()
+    until(lambda: notebook.evaluate("lab.game.hand.keys") == [0, 0])
+    page.locator(".jp-DirListing-content").click()
+    phase_is(page, "paused")
+    assert notebook.evaluate(LOOPS) == 0
+
+
+def test_a_mouse_drag_tilts_and_letting_go_levels(page, server):
+    notebook = open_maze(page, server, PLANE)
+    box = page.locator(".labphys-board").bounding_box()
+    page.mouse.move(box["x"] + 150, box["y"] + 300)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 150, box["y"] + 100, steps=4)
+    until(lambda: notebook.evaluate("lab.game.hand.stick") == [0, 28])
+    page.mouse.up()
+    until(lambda: notebook.evaluate("lab.run.tilts[-1].tolist()") == [0, 0])
+
+
+def test_a_gamepad_tilts_and_pauses(new_page, server):
+    page = new_page("window.pad = { connected: true, axes: [0, 0], buttons: [{}] }; navigator.getGamepads = () => [pad];")
+    notebook = open_maze(page, server, PLANE)
+    page.click(".labphys-board")
+    page.evaluate("pad.axes = [-1, 0]")
+    until(lambda: notebook.evaluate("lab.game.hand.stick") == [-28, 0])
+    page.evaluate("pad.buttons[0].pressed = true")
+    phase_is(page, "paused")
+
+
+def test_a_hidden_page_pauses(page, server):
+    notebook = open_maze(page, server, PLANE)
+    page.get_by_role("button", name="Start", exact=True).click()
+    phase_is(page, "playing")
+    # Playwright keeps its pages visible by emulating focus. Freezing a page hides it first.
+    session = page.context.new_cdp_session(page)
+    page.evaluate("document.addEventListener('visibilitychange', () => (window.wasHidden ||= document.hidden))")
+    session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
+    session.send("Page.setWebLifecycleState", {"state": "frozen"})
+    time.sleep(1.5)
+    session.send("Page.setWebLifecycleState", {"state": "active"})
+    session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
+    assert notebook.evaluate("lab.game.phase") == "paused"
+    print("HIDDEN", page.evaluate("window.wasHidden"))
+
+
+@pytest.mark.parametrize(("ratio", "backing"), [(1, 1), (2, 2), (3, 2)])
+def test_the_canvas_is_sharp_up_to_the_cap(new_page, server, ratio, backing):
+    page = new_page(device_scale_factor=ratio)
+    open_maze(page, server)
+    sharpness = "c => Math.max(c.width / c.clientWidth, c.height / c.clientHeight)"
+    until(lambda: page.locator(".labphys-canvas").evaluate(sharpness) == pytest.approx(backing, abs=0.01))
+
+
+def test_a_second_view_and_a_reload_redraw(page, server):
+    notebook = open_maze(page, server)
+    notebook.run_cell(1)
+    centre_on(page.locator(".labphys-stage").nth(1))
+    until(lambda: find_ball(page, view=1))
+    notebook.command("docmanager:save")
+    page.reload()
+    notebook.wait_for_kernel()
+    wait_for_board(page)
+    start = until(lambda: find_ball(page))
+    page.locator(".labphys-board").first.click()
+    hold(page, "ArrowRight", lambda: (find_ball(page) or start)["x"] > start["x"] + 0.1)
+    until(lambda: plotted(page, "translation") > 0)
+
+
+def test_a_dead_kernel_says_so(page, server):
+    open_maze(page, server)
+    server.stop_kernels(page)
+    expect(page.locator(".labphys-trouble")).to_contain_text("stopped answering")
+
+
+def test_thirty_reruns_leave_one_loop_and_flat_memory(page, server):
+    notebook = open_maze(page, server)
+    widgets = "len(__import__('ipywidgets').widgets.widget._instances)"
+    counts, sizes = [], []
+    for rerun in range(30):
+        notebook.run_cell(0)
+        phase_is(page, "ready")
+        centre_on(page.locator(".labphys-stage"))
+        page.locator(".labphys-board").press("Space")
+        phase_is(page, "playing")
+        if rerun in (4, 29):
+            counts.append(notebook.evaluate(widgets))
+            sizes.append(server.kernels()[0].memory_info().rss)
+    assert notebook.evaluate(LOOPS) == 1
+    assert counts[1] - counts[0] <= 2 * 25  # Each old lab's empty box and its layout.
+    assert sizes[1] - sizes[0] < 20e6
+
+
+def test_downloads_uploads_and_the_dark_theme(page, server, tmp_path):
+    notebook = open_maze(page, server)
+    notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+    page.locator("#jupyterlab-splash").wait_for(state="detached")
+    page.click(".labphys-board")
+    hold(page, "ArrowDown", lambda: plotted(page, "wall", "x"))
+    page.get_by_text("Best times and downloads").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the latest run").click()
+    assert len(lp.load(download.value.path()).impacts) > 0
+
+    name = "<b>$x$</b>"
+    (tmp_path / "ball.json").write_text(json.dumps({"name": name, "radius": 0.01, "mass": 0.02}))
+    page.get_by_text("More boards and balls").click()
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Open a ball (JSON)").click()
+    chooser.value.set_files(tmp_path / "ball.json")
+    page.get_by_text("Materials: values and sources").click()
+    expect(page.locator(".labphys-table td").first).to_have_text(name)
+    centre_on(page.locator(".labphys-stage"))

@@ -1,0 +1,101 @@
+import io
+import json
+import zipfile
+
+import pytest
+
+import labphys as lp
+from labphys.course import Mystery, archive, check, diagnosis, notebooks
+from labphys.course.exercises import EXERCISES
+from labphys.course.mystery import reveal
+from labphys.widgets.prediction import questions
+
+LESSON = "02-slope-race.ipynb"
+
+
+def verdict(capsys, name, answer):
+    check(name, answer)
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_each_known_mistake_gets_its_own_hint(name, capsys):
+    for value, hint in EXERCISES[name].mistakes.items():
+        assert hint in verdict(capsys, name, value)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("race-1", ..., "Not answered"),
+        ("race-1", "1.28", "Give one number"),
+        ("race-1", 1282, "1000 times too large"),
+        ("race-1", float("nan"), "Not yet"),
+        ("controller-3", lambda t, state: (0, 0), "fell off"),
+        ("controller-3", lambda t, state: [-2000 * (p - 0.08) for p in state.position[:2]], "Not yet"),
+    ],
+)
+def test_other_answers(name, answer, words, capsys):
+    assert words in verdict(capsys, name, answer)
+
+
+def test_each_prediction_has_one_right_option():
+    assert {sum(option.right for option in question.options) for question in questions().values()} == {1}
+
+
+@pytest.mark.parametrize("group", [1, 2, "Team Blue"])
+def test_a_mystery_ball_hides_its_values_and_can_be_identified(group):
+    mystery, truth = Mystery(group), reveal(group)
+    assert mystery.scenario.tuning == {} and truth != reveal(group, key="spring")
+    assert mystery.coast().equals(Mystery(group).coast()) and not mystery.coast().equals(mystery.coast())
+    rolling = lp.fit([mystery.slope(4), mystery.slope(25)], mystery.scenario, "slope", ["ball.k", "floor.b0"])
+    for fit in (rolling, lp.fit(mystery.drop(), rolling.scenario, "drop")):
+        assert all(abs(value - truth[key]) < 4 * fit.errors[key] for key, value in fit.values.items())
+
+
+def test_the_self_check_names_what_is_wrong(monkeypatch, capsys):
+    monkeypatch.setattr(diagnosis, "_LIBRARIES", ["no_such_library"])
+    assert not diagnosis.report()
+    assert "FAILED  The libraries are installed. no_such_library" in capsys.readouterr().out
+
+
+def edit(path, words):
+    notebook = json.loads(path.read_text())
+    notebook["cells"][0]["source"] = words
+    path.write_text(json.dumps(notebook))
+
+
+@pytest.fixture
+def taken_home(tmp_path):
+    folder = notebooks.copy_to(tmp_path / "monday")
+    edit(folder / LESSON, "Monday's work")
+    (folder / ".secret.json").write_text("{}")
+    archive.pack(folder, [lp.simulate(lp.Scenario(), (3, 0), 0.5)], file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_work_is_restored_over_blank_notebooks(taken_home, tmp_path):
+    folder = notebooks.copy_to(tmp_path / "tuesday")
+    assert len(archive.restore(taken_home, folder)) == 2
+    assert "Monday's work" in (folder / LESSON).read_text() and not (folder / ".secret.json").exists()
+    assert [lp.load(path).duration for path in folder.glob("runs/*")] == [0.5]
+
+
+def test_newer_work_is_never_overwritten(taken_home, tmp_path):
+    folder = notebooks.copy_to(tmp_path / "tuesday")
+    for name in (LESSON, "06-bounces.ipynb"):
+        edit(folder / name, "Tuesday's work")
+    archive.restore(taken_home, folder)
+    assert archive.restore(taken_home, folder) == []
+    assert all("Tuesday's work" in (folder / name).read_text() for name in (LESSON, "06-bounces.ipynb"))
+    assert ["Monday's work" in path.read_text() for path in folder.glob("*restored*")] == [True]
+
+
+@pytest.mark.parametrize("name", ["../outside.txt", "runs/../../outside.txt"])
+def test_a_zip_cannot_write_outside_the_folder(name, tmp_path):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as zipped:
+        zipped.writestr("fine.txt", "a")
+        zipped.writestr(name, "b")
+    with pytest.raises(ValueError, match="outside this folder"):
+        archive.restore(file.getvalue(), tmp_path / "work")
+    assert not list(tmp_path.rglob("*.txt"))

@@ -1,0 +1,177 @@
+import io
+import math
+import warnings
+from datetime import datetime
+
+import ipywidgets
+import numpy as np
+import openpyxl
+import pytest
+
+import labphys as lp
+
+ROWS = [(0.0, 0.125, 1.5), (0.04, -0.25, 1.375), (0.08, 1.234, 1.25), (0.12, 2.5, 0.0015)]
+
+
+def text(header="t,x,y", separator=",", number="{}".format, order=(0, 1, 2), scales=(1, 1, 1), tail=""):
+    lines = [separator.join(number(row[i] * scales[i]) for i in order) + tail for row in ROWS]
+    return "\n".join([header, *lines] if header else lines) + "\n"
+
+
+def comma(value):
+    return str(value).replace(".", ",")
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def read(data, **options):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        return lp.read_track(data.encode() if isinstance(data, str) else data, **options)
+
+
+FORMS = {
+    "clean": text(),
+    "Tracker": text("mass_A\nt\tx\ty", "\t", lambda v: comma(f"{v:.6E}")).replace("\n", "\r\n"),
+    "semicolons": text("t;x;y", ";", comma),
+    "quoted decimal commas": text('"t","x","y"', ",", lambda v: f'"{comma(v)}"'),
+    "spaces": text("t (s)   x (m)   y (m)", "   "),
+    "spaces and decimal commas": text("t x y", " ", comma),
+    "pipes": text("t | x | y", " | "),
+    "order and case": text("Y,TIME,X", order=(2, 0, 1)),
+    "units": text("t/ms,x [cm],y_mm", scales=(1000, 100, 1000)),
+    "units in a row": text("Vernier Format 2\nball.cmbl 3/4/2020\nTime\tX\tY\nt\tx\ty\ns\tcm\tcm\n", "\t", scales=(1, 100, 100)),
+    "Vernier": text('"VideoAnalysis: Time (s)","VideoAnalysis: X (m)","VideoAnalysis: Y (m)","VideoAnalysis: X Velocity (m/s)"', tail=",9"),
+    "PASCO": text('Time (s) Run #1,"x-Position, Object #1 (m) Run #1","y-Position, Object #1 (m) Run #1"'),
+    "other words": text("Zeit (s),Position x (m),Height (m)"),
+    "trailing commas": text("t,x,y,v,", tail=",,"),
+    "empty rows and a comment": text("# filmed 2 May, by the window\n\n,,\nt,x,y\n,,").replace("\n0.08", "\n\n# dark\n0.08") + ",,\n\n",
+    "separator line": text("sep=;\nt;x;y", ";"),
+    "old Mac lines": text().replace("\n", "\r"),
+    "minus sign": text().replace("-", "−"),
+    "latest first": "t,x,y\n" + "".join(reversed(text("").splitlines(True))),
+    "utf-8 with a mark": text().encode("utf-8-sig"),
+    "utf-16": text("t\tx\ty", "\t").encode("utf-16"),
+    "Windows": text("Kugel, 20 °C\nt;x (µm);y", ";", scales=(1, 1e6, 1)).encode("cp1252"),
+    "xlsx": workbook(Notes=[["hello"]], Data=[["ball"], [], [None, "t", "x", "y"], *[(None, *row) for row in ROWS]]),
+    "xlsx of text": workbook(Data=[["t", "x", "y"], *[tuple(map(comma, row)) for row in ROWS]]),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_track(form):
+    track = read(FORMS[form])
+    assert list(track) == ["t", "x", "y"]
+    assert track.to_numpy() == pytest.approx(np.array(ROWS))
+
+
+def test_paths_files_and_uploads(tmp_path):
+    (path := tmp_path / "track.csv").write_text(text())
+    entry = {"name": "a.csv", "type": "", "size": 1, "last_modified": datetime.now(), "content": memoryview(text().encode())}
+    upload = ipywidgets.FileUpload(value=(entry,))
+    for source in (path, str(path), io.BytesIO(path.read_bytes()), upload, upload.value[0]):
+        assert lp.read_track(source).equals(read(text()))
+    with pytest.raises(ValueError, match="Choose one file"):
+        lp.read_track(ipywidgets.FileUpload())
+
+
+def test_a_missing_y_is_zero_and_a_unit_can_be_given():
+    track = read(text("t,x", order=(0, 1)), unit="cm")
+    assert (track.x[3], set(track.y)) == (0.025, {0})
+
+
+def test_a_spin_angle_and_z_are_kept():
+    track = read("t,x,z,angle (deg)\n0,1,2,180\n")
+    assert track.iloc[0].to_dict() == {"t": 0, "x": 1, "y": 0, "z": 2, "angle": math.pi}
+
+
+def test_an_empty_cell_stays_empty_and_left_out_rows_are_reported():
+    assert np.isnan(read(text().replace("-0.25", "")).x[1])
+    with pytest.warns(lp.MeasurementWarning, match="left out 1 row.*line 3"):
+        assert len(lp.read_track(text().replace("-0.25,1.375", ",").encode())) == 3
+    with pytest.warns(lp.MeasurementWarning, match="from line 6"):
+        assert len(lp.read_track((text() + "End of export\n").encode())) == 4
+
+
+SIDE_BY_SIDE = "mass_A;;;mass_B;;\nt;x;y;t;x;y\n0;1;2;0;3;4\n0,1;1,5;2;0,2;3,5;4\n;;;0,4;3,7;4\n"
+SHARED_TIME = "#multi:\n,A,,B\nt,x,y,x,y\n0,1,2,3,4\n0.2,1,2,3.5,4\n0.4,1,2,3.7,4\n"
+
+
+@pytest.mark.parametrize("data", [SIDE_BY_SIDE, SHARED_TIME])
+@pytest.mark.parametrize("track", ["B", 1])
+def test_one_of_several_tracks(data, track):
+    assert read(data, track=track).to_numpy().tolist() == [[0, 3, 4], [0.2, 3.5, 4], [0.4, 3.7, 4]]
+
+
+@pytest.mark.parametrize(
+    ("data", "words", "settled_by"),
+    [
+        (SIDE_BY_SIDE, "several tracks.*track='mass_A' or track='mass_B'", {"track": "mass_A"}),
+        (text(""), "no header.*columns=", {"columns": ["t", "x", "y"]}),
+        ("Frame,x\n0,1\n1,2\n", "time column.*time_unit", {"columns": {"t": "Frame", "x": 1}, "time_unit": 1 / 30}),
+        (text("t,x (px),y (px)"), "'px'.*unit=", {"unit": 0.001}),
+        ("t;x\n0;1,234\n1;2,345\n", "line 2.*decimal=", {"decimal": ","}),
+        ("t;x\n0,5;1.234\n1,5;2,5\n", "line 2.*decimal=", {"decimal": ","}),
+        ("t,x,angle\n0,1,2\n", "angle_unit=", {"angle_unit": "rad"}),
+        (workbook(A=[["t", "x"], [0, 1]], B=[["t", "x"], [0, 2]]), "several sheets.*sheet=", {"sheet": "B"}),
+    ],
+    ids=range(8),
+)
+def test_ambiguity_names_the_argument_that_settles_it(data, words, settled_by):
+    with pytest.raises(ValueError, match=words):
+        read(data)
+    assert len(read(data, **settled_by))
+
+
+@pytest.mark.parametrize(
+    ("data", "words"),
+    [
+        (text().replace("1.375", "1.3x5"), "line 3: '1.3x5' is not a number"),
+        (text().replace("0.125,1.5", "oops,bad"), "line 2: 'oops'"),
+        (text().replace("0.04", "#DIV/0!"), "line 3: '#DIV/0!'"),
+        (text() + "mean,1,1\n", "line 6: 'mean'"),
+        (text().replace("0.04", ""), "line 3: the time is empty"),
+        (text() + text(""), "line 6: the time does not increase"),
+        (text(number=comma), "6 cells where the header has 3"),
+        (text("t x y", " ").replace("-0.25 ", ""), "line 3: it has 2 cells"),
+        ("", "no rows of numbers"),
+        (bytes(range(256)) * 9, "no rows of numbers|not a table"),
+        (b"PK\x03\x04junk", "not a readable xlsx"),
+        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        ("t,x\n" + "0,1\n" * 200_000, "limit of 200,000 rows"),
+        (b"0" * 20_000_001, "limit of 20 MB"),
+    ],
+    ids=range(14),
+)
+def test_nothing_is_misread_silently(data, words):
+    with pytest.raises(ValueError, match=words):
+        read(data)
+
+
+def test_a_unit_that_contradicts_the_file_is_refused():
+    with pytest.raises(ValueError, match="x is in cm, but unit is 'mm'"):
+        read(text("t,x (cm),y (cm)"), unit="mm")
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        b"0\n0.5\n0.9\n",
+        b"0\n0,5\n0,9\n",
+        b"time (ms)\n0\n500\n900\n",
+        b"Interval (s)\n0.5\n0.4\n0\n",
+        b'"Event time (s)","Interval (s)"\n0E0,5E-1\n5E-1,4E-1\n9E-1,\n',
+        workbook(Simple=[["Start (s)", "Stop (s)"], [0, 0.5]], All=[["Event time (s)", "Interval (s)"], [0, 0.5], [0.5, 0.4], [0.9, 0]]),
+    ],
+    ids=range(6),
+)
+def test_bounce_times(data):
+    assert list(lp.read_bounces(data).t) == pytest.approx([0, 0.5, 0.9])

@@ -1,0 +1,181 @@
+"""The kernel's side of the labs. What a person sees is tested in tests/browser."""
+
+import asyncio
+import io
+import json
+
+import ipywidgets
+import pytest
+
+import labphys as lp
+from labphys.widgets import BoxLab, CompareLab, Explore, MazeLab, Prediction, Replay
+from labphys.widgets.lab import widgets_within
+from labphys.widgets.transfer import Upload
+
+HERE = {"type": "here", "view": "a", "size": [400, 400], "ratio": 1, "quiet": False}
+
+
+def control(lab, description):
+    (found,) = [w for w in widgets_within(lab) if getattr(w, "description", "") == description]
+    return found
+
+
+def upload(lab, description, data):
+    button = control(lab, description)
+    assert isinstance(button, Upload)
+    button._handle_custom_msg({"name": "mine.json", "offset": 0, "last": True}, [memoryview(data)])
+
+
+def on_stage(stage, *messages, seconds=0.15):
+    """Let a view appear, send `messages`, and return the frame tasks left after `seconds`."""
+
+    async def visit():
+        for message in (HERE, *messages):
+            stage._handle_custom_msg(message, [])
+        await asyncio.sleep(seconds)
+        return [task for task in asyncio.all_tasks() if task.get_name() == "labphys frames"]
+
+    return asyncio.run(visit())
+
+
+def key(x, y):
+    return {"type": "input", "keys": [x, y], "stick": [0, 0], "pressed": True}
+
+
+def test_pickers_and_the_scenario_follow_each_other():
+    lab = MazeLab()
+    control(lab, "Floor").value = "sand"
+    control(lab, "Open edges").value = True
+    assert lab.scenario == lp.Scenario(floor="sand", board=lp.boards.maze(open_edges=True))
+    lab.scenario = lp.Scenario("billiard", board=lp.boards.hard_maze()).vary({"wall.e": 0.1})
+    shown = [control(lab, name).value for name in ("Ball", "Board", "Open edges", "Tune", "Wall e")]
+    assert shown == ["billiard", "hard maze", False, True, 0.1]
+
+
+def test_a_friction_slider_pushes_the_other_and_tune_off_restores_the_ledger():
+    lab = MazeLab()
+    control(lab, "Tune").value = True
+    control(lab, "Floor μk").value = 0.6
+    assert lab.scenario.tuning == {"floor.mu_s": 0.6, "floor.mu_k": 0.6}
+    control(lab, "Floor μs").value = 0.1
+    assert control(lab, "Floor μk").value == 0.1
+    control(lab, "Tune").value = False
+    assert lab.scenario == lp.Scenario()
+
+
+@pytest.mark.parametrize("board", [name.replace("_", " ") for name in lp.boards.READY_MADE])
+def test_every_board_is_playable(board):
+    lab = MazeLab()
+    control(lab, "Board").value = board
+    control(lab, "spin").value = control(lab, "normal force").value = True
+    on_stage(lab.panel.show.stage, key(1, 0), seconds=0.6)
+    assert lab.panel.show.stage.error == "" and lab.run.tilts[:, 0].max() > 0
+    assert lab.scenario.board.name.startswith(board)
+
+
+def test_a_refusal_is_shown_and_the_control_goes_back():
+    lab = MazeLab(lp.Scenario(board=lp.boards.dip(0.02, 0.005)))
+    control(lab, "Ball").value = "billiard"
+    assert "tighter than the ball" in lab.panel.notice.value and control(lab, "Ball").value == "steel"
+    control(lab, "Watch").click()
+    assert "no goal" in lab.panel.notice.value
+
+
+def test_uploads_join_the_pickers_and_stay_text():
+    lab, compare, name = MazeLab(), CompareLab(), "<img src=x onerror=alert(1)>"
+    upload(lab, "Open a board (JSON)", json.dumps({"name": name, "size": [1, 1]}).encode())
+    upload(lab, "Open a ball (JSON)", json.dumps({"name": name, "radius": 0.01, "mass": 0.01, "notes": name}).encode())
+    assert lab.scenario.board.name == lab.scenario.ball.name == name
+    control(compare, name).value = True
+    assert compare.runs[-1].scenario.ball.name == name
+    upload(lab, "Open a board (JSON)", json.dumps({name: 1}).encode())
+    pages = [w.value for w in widgets_within(lab) if isinstance(w, ipywidgets.HTML)]
+    assert "&lt;img" in lab.panel.notice.value and not any("<img" in page for page in pages)
+
+
+def test_the_loop_runs_only_while_someone_plays_and_looks():
+    lab = MazeLab()
+    stage = lab.panel.show.stage
+    assert on_stage(stage, seconds=0.5) == []
+    assert len(on_stage(stage, key(1, 0), key(1, 1))) == 1
+    assert on_stage(stage, key(1, 0), seconds=1.3) == [] and lab.game.phase == "paused"
+
+
+def test_a_crash_in_the_loop_is_shown(monkeypatch):
+    lab = MazeLab()
+    monkeypatch.setattr(lab.game, "advance", lambda elapsed: 1 / 0)
+    on_stage(lab.panel.show.stage, key(1, 0))
+    assert "ZeroDivisionError" in lab.panel.show.stage.error and lab.game.phase == "paused"
+
+
+@pytest.mark.parametrize("view", ["side", "top"])
+@pytest.mark.parametrize("board", lp.boards.READY_MADE)
+@pytest.mark.parametrize("duration", [0, 1])
+def test_any_run_replays_from_any_side(board, view, duration):
+    scenarios = [lp.Scenario(ball, board=lp.boards.READY_MADE[board]()) for ball in ("steel", "billiard")]
+    theatre = Replay([lp.simulate(s, (5, 1), duration) for s in scenarios], view).panel.theatre
+    on_stage(theatre.stage, {"type": "seek", "share": 0.5}, seconds=0.01)
+    assert theatre.stage.error == "" and theatre.chart.cursor == theatre.duration / 2
+
+
+@pytest.mark.parametrize("experiment", ["slope race", "coast-down", "drop", "wall rebound", "maze by autopilot"])
+def test_compare_lab_races_and_maps_each_experiment(experiment):
+    lab = CompareLab(experiment, balls=["steel", "billiard"], floors=["wood", "sand"])
+    for value in (lab.panel.slider.min, lab.panel.slider.max):
+        lab.panel.slider.value = value
+        assert len(lab.runs) == 4 and lab.panel.notice.value == ""
+    assert len(lab.table) == 20 and lab.panel.heat_map.figure["data"][0]["x"] == list(lp.parameters.FLOORS)
+    control(lab, "Balls of equal size").value = True
+    assert {run.scenario.ball.radius for run in lab.runs} == {0.0075}
+
+
+def test_compare_lab_gives_your_own_tilts_to_other_balls():
+    mine = lp.simulate(lp.Scenario(), lambda t, state: (8 * t, -3), 1.5)
+    mine.save(file := io.BytesIO())
+    lab = CompareLab()
+    upload(lab, "Open a saved run", file.getvalue())
+    for steel, rubber, _ in (lab.runs, CompareLab(run=mine).runs):
+        assert steel.samples.equals(mine.samples) and not rubber.samples.x.equals(mine.samples.x)
+
+
+def test_a_dragged_slider_draws_one_heat_map():
+    async def drag():
+        lab, drawn = CompareLab(), []
+        lab.panel.heat_map.observe(drawn.append, "figure")
+        for degrees in range(20, 30):
+            lab.panel.slider.value = degrees
+        await asyncio.sleep(0.4)
+        return drawn
+
+    assert len(asyncio.run(drag())) == 1
+
+
+def test_too_many_lanes_are_refused():
+    lab = CompareLab(floors=["wood", "ice"])
+    control(lab, "sand").value = True
+    assert "9 lanes" in lab.panel.notice.value and not control(lab, "sand").value
+
+
+def test_box_lab_keys_add_a_metre_a_second_each_second():
+    lab = BoxLab(real=True)
+    show = lab.panel.show
+    on_stage(show.stage, key(1, 0), seconds=0.5)
+    assert show.stage.error == "" and show.ball.velocity == pytest.approx([show.ball.t, 0]) != [0, 0]
+    control(lab, "τ spin, s").value = 7
+    assert show.ball.box.tau_spin == 7
+
+
+def test_an_exception_in_a_sliders_function_is_not_swallowed():
+    lab = Explore(lambda slope: lp.simulate(lp.Scenario(), (1 / slope, 0), 0.1), slope=(0, 2, 1))
+    with pytest.raises(ZeroDivisionError):
+        control(lab, "Slope").value = 0
+
+
+def test_a_prediction_is_committed_before_its_answer_shows():
+    panel = Prediction("race").panel
+    assert panel.commit.disabled
+    panel.choices.index = 0
+    panel.commit.click()
+    assert panel.choices.disabled and panel.verdict.value == ""
+    panel.open.click()
+    assert panel.verdict.value.startswith("<b>No.") and Prediction("race").panel.choices.index == 0
