@@ -58,10 +58,14 @@ def start_delay_proxy(target, round_trip):
 
     async def connect(reader, writer):
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", target)
-        await asyncio.gather(carry(reader, far_writer), carry(far_reader, writer), return_exceptions=True)
+        await asyncio.gather(
+            carry(reader, far_writer), carry(far_reader, writer), return_exceptions=True
+        )
 
     threading.Thread(target=loop.run_forever, daemon=True).start()
-    asyncio.run_coroutine_threadsafe(asyncio.start_server(connect, "127.0.0.1", port), loop).result()
+    asyncio.run_coroutine_threadsafe(
+        asyncio.start_server(connect, "127.0.0.1", port), loop
+    ).result()
     return port
 
 
@@ -94,7 +98,9 @@ def measure(browser, server, round_trip, ratio):
     url = server.url
     if round_trip:
         url = f"http://127.0.0.1:{start_delay_proxy(int(url.split(':')[2][:-1]), round_trip)}/"
-    context = browser.new_context(viewport={"width": 1400, "height": 900}, device_scale_factor=ratio)
+    context = browser.new_context(
+        viewport={"width": 1400, "height": 900}, device_scale_factor=ratio
+    )
     context.add_init_script(WATCH_THE_BALL)
     page = context.new_page()
     notebook = jupyter.open_maze(page, server, url=url)
@@ -123,7 +129,11 @@ def measure(browser, server, round_trip, ratio):
     return [f"{1e3 * round_trip:.0f} ms", ratio, rate, delay, *playing, paused[0], *memory]
 
 
-with tempfile.TemporaryDirectory() as home, jupyter.lab_server(home) as server, sync_playwright() as p:
+with (
+    tempfile.TemporaryDirectory() as home,
+    jupyter.lab_server(home) as server,
+    sync_playwright() as p,
+):
     browser = jupyter.launch_chromium(p)
     rows = [measure(browser, server, *case) for case in ((0, 1), (0.15, 1), (0, 2))]
     headers = ["round trip", "pixel ratio", "frames/s", "key to paint", "kernel CPU", "server CPU"]

@@ -32,7 +32,11 @@ class Case:
 
     @property
     def scenario(self) -> Scenario:
-        return self.base.vary(dict(zip(self.names, self.values, strict=True))) if self.names else self.base
+        return (
+            self.base.vary(dict(zip(self.names, self.values, strict=True)))
+            if self.names
+            else self.base
+        )
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -101,7 +105,9 @@ def usable_cores() -> int:
     return int(cpu_count())
 
 
-def run_all(cases: Sequence[Case], threads: int | None, executor: Executor | None, progress: bool) -> Any:
+def run_all(
+    cases: Sequence[Case], threads: int | None, executor: Executor | None, progress: bool
+) -> Any:
     """A `Summary` for each case, in order."""
     from tqdm.auto import tqdm
 

@@ -94,7 +94,9 @@ class Board:
 
     def scale_to(self, other: "Board") -> float:
         """What to multiply this board's lengths by, to show a run on it over `other`."""
-        return other.ball_radius / self.ball_radius if self.ball_radius and other.ball_radius else 1.0
+        return (
+            other.ball_radius / self.ball_radius if self.ball_radius and other.ball_radius else 1.0
+        )
 
     def opened(self) -> "Board":
         """The board without the walls that line a whole side."""

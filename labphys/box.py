@@ -78,11 +78,15 @@ class Ball:
 
     def __init__(self, box: Box, position: Pair | None = None, velocity: Pair = (0, 0)) -> None:
         self.box = box
-        self.position = list(pair("position", (box.width / 2, box.height / 2) if position is None else position))
+        self.position = list(
+            pair("position", (box.width / 2, box.height / 2) if position is None else position)
+        )
         self.velocity = list(checks.numbers("velocity", velocity, (2,), _FASTEST, "m/s"))
         for place, side in zip(self.position, (box.width, box.height), strict=True):
             if not box.radius <= place <= side - box.radius:
-                raise InputError(f"The start {position} is not inside the box. Keep a radius from each wall.")
+                raise InputError(
+                    f"The start {position} is not inside the box. Keep a radius from each wall."
+                )
         self.t = self.spin = self.angle = self.amplitude = self._hit_at = 0.0
         self._hit_axis = 0
         self.hits: list[tuple[float, str, float, float]] = []
@@ -129,7 +133,9 @@ class Ball:
         fade = 0.0 if keyed else -math.expm1(-dt / box.tau_speed)
         for axis in (0, 1):
             speed = self.velocity[axis]
-            self.position[axis] += dt * (speed + push[axis] * dt / 2) if keyed else speed * box.tau_speed * fade
+            self.position[axis] += (
+                dt * (speed + push[axis] * dt / 2) if keyed else speed * box.tau_speed * fade
+            )
             self.velocity[axis] += push[axis] * dt - speed * fade
         spin_fade = -math.expm1(-dt / box.tau_spin)
         self.angle += self.spin * box.tau_spin * spin_fade
@@ -142,7 +148,9 @@ class Ball:
         into, along = abs(self.velocity[axis]), self.velocity[1 - axis]
         self.velocity[axis] = -into if side else into
         self.spin = _SPIN_SIGN[wall] * box.spin_efficiency * along / box.radius
-        self.amplitude = min(box.resonance_efficiency * into / (2 * math.pi * box.frequency), box.radius / 2)
+        self.amplitude = min(
+            box.resonance_efficiency * into / (2 * math.pi * box.frequency), box.radius / 2
+        )
         self._hit_at, self._hit_axis = self.t, axis
         self.hits.append((self.t, wall, self.spin, self.amplitude))
 
@@ -151,7 +159,9 @@ class Ball:
         """The ball's width and height over their values at rest. The area is kept."""
         ringing = math.sin(2 * math.pi * self.box.frequency * (self.t - self._hit_at))
         along_normal = 1 - self.amplitude * ringing / self.box.radius
-        return (1 / along_normal, along_normal) if self._hit_axis else (along_normal, 1 / along_normal)
+        return (
+            (1 / along_normal, along_normal) if self._hit_axis else (along_normal, 1 / along_normal)
+        )
 
     def row(self) -> tuple[float, ...]:
         """The values of `COLUMNS`."""
@@ -200,7 +210,9 @@ def simulate(
         ball.advance(min((tick + 1) / TICK_RATE, duration) - ball.t, (held[0], held[1]))
         rows[tick + 1] = ball.row()
         if len(ball.hits) > _MOST_HITS:
-            raise InputError(f"The ball hit over {_MOST_HITS:,} walls, which is the limit. Shorten the run.")
+            raise InputError(
+                f"The ball hit over {_MOST_HITS:,} walls, which is the limit. Shorten the run."
+            )
     return BoxRun(box, dict(zip(COLUMNS, rows.T, strict=True)), ball.hits)
 
 

@@ -25,7 +25,9 @@ def _add_job(commands: Any, name: str, help: str) -> Any:
     add("--without", nargs="+", default=[], metavar="LOSS", help="air, rolling, spin, sand, impact")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="such as floor.e=0.5")
     tilt = parser.add_mutually_exclusive_group()
-    tilt.add_argument("--tilt", nargs=2, type=float, default=(0, 0), metavar=("X", "Y"), help="degrees")
+    tilt.add_argument(
+        "--tilt", nargs=2, type=float, default=(0, 0), metavar=("X", "Y"), help="degrees"
+    )
     tilt.add_argument("--autopilot", action="store_true")
     add("--duration", type=float, help="seconds (default: 10, or 300 for the autopilot)")
     add("--position", nargs="+", type=float, metavar="M", help="x y, or x y z")
@@ -39,11 +41,15 @@ def _add_job(commands: Any, name: str, help: str) -> Any:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="labphys", description="A lab for rolling-contact physics.")
+    parser = argparse.ArgumentParser(
+        prog="labphys", description="A lab for rolling-contact physics."
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     lab = commands.add_parser("lab", help="open the course in JupyterLab", allow_abbrev=False)
     lab.description = "Other options, such as --port=8890, go to JupyterLab."
-    lab.add_argument("--open", default="00-start.ipynb", help="the first notebook (default: %(default)s)")
+    lab.add_argument(
+        "--open", default="00-start.ipynb", help="the first notebook (default: %(default)s)"
+    )
     _add_folder(lab)
     _add_folder(commands.add_parser("copy", help="copy the course without opening it"))
     play = commands.add_parser("play", help="open the maze alone, with no notebook")

@@ -38,7 +38,9 @@ class Game:
         self.attempts = 1
         self.best: dict[Combination, Run] = {}
         self._finished: list[Run] = []
-        self.attempt = Attempt(instance("scenario", scenario, Scenario, "lp.Scenario()"), _AT_THE_START)
+        self.attempt = Attempt(
+            instance("scenario", scenario, Scenario, "lp.Scenario()"), _AT_THE_START
+        )
         self.phase: Phase = "ready"
         self._owed = self._waited = 0.0
 
@@ -51,8 +53,10 @@ class Game:
         """A changed coefficient carries on from where the ball is. Anything else starts afresh."""
         old = self.scenario
         if instance("scenario", new, Scenario, "lp.Scenario()") == old:
-            return
-        same_things = Combination.of(new) == Combination.of(old) and new.ball.radius == old.ball.radius
+            return None
+        same_things = (
+            Combination.of(new) == Combination.of(old) and new.ball.radius == old.ball.radius
+        )
         if same_things and self.phase in ("playing", "paused"):
             try:
                 onward = Attempt(new, self.attempt.motion.state, self.attempt.pilot)
@@ -141,6 +145,9 @@ class Game:
     def _play(self, ticks: int) -> tuple[Any, Any]:
         played = self.attempt.advance(ticks, self.hand)
         if not self.attempt.motion.running:
-            self.phase, self._waited = "won" if self.attempt.motion.outcome == "goal" else "lost", 0.0
+            self.phase, self._waited = (
+                "won" if self.attempt.motion.outcome == "goal" else "lost",
+                0.0,
+            )
             self._record()
         return played

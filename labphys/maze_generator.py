@@ -29,12 +29,16 @@ def _carve(columns: int, rows: int, chance: random.Random) -> dict[Room, Room]:
     return parents
 
 
-def _walls(columns: int, rows: int, parents: dict[Room, Room], like: Board, pitch: float) -> list[Wall]:
+def _walls(
+    columns: int, rows: int, parents: dict[Room, Room], like: Board, pitch: float
+) -> list[Wall]:
     outer, inner = like.walls[0], like.walls[-1]
     thickness = outer.y[1] - outer.y[0]
 
     def between(x0: int, x1: int, y0: int, y1: int, height: float) -> Wall:
-        return Wall((x0 * pitch, x1 * pitch + thickness), (y0 * pitch, y1 * pitch + thickness), height)
+        return Wall(
+            (x0 * pitch, x1 * pitch + thickness), (y0 * pitch, y1 * pitch + thickness), height
+        )
 
     walls = [between(0, columns, y, y, outer.height) for y in (0, rows)]
     walls += [between(x, x, 0, rows, outer.height) for x in (0, columns)]

@@ -79,7 +79,9 @@ class Ledger(_Entry):
             for key, value in values.items():
                 if value.unit != UNITS.get(key, "1"):
                     raise ValueError(f"{group}: {key} must be in {UNITS.get(key, '1')}.")
-                if (value.source or value.basis == "reference") and value.source not in self.sources:
+                if (
+                    value.source or value.basis == "reference"
+                ) and value.source not in self.sources:
                     raise ValueError(f"{group}: {key} needs a source that is listed.")
         return self
 

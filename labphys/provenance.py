@@ -65,6 +65,12 @@ def entries(s: Scenario) -> Iterator[Entry]:
 def rows(s: Scenario) -> list[tuple[str, ...]]:
     """The entries as text, under `HEADERS`."""
     return [
-        (entry.part.replace("table_", "table "), entry.name, f"{entry.value:.4g} {entry.unit}", entry.basis, entry.source)
+        (
+            entry.part.replace("table_", "table "),
+            entry.name,
+            f"{entry.value:.4g} {entry.unit}",
+            entry.basis,
+            entry.source,
+        )
         for entry in entries(s)
     ]

@@ -90,7 +90,14 @@ def read(source: files.Source) -> dict[str, Any]:
             return _read(archive, name)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, LookupError, EOFError, ValueError, RuntimeError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        LookupError,
+        EOFError,
+        ValueError,
+        RuntimeError,
+    ) as error:
         raise InputError(
             f"{name} is damaged, or is not a run saved by labphys ({error}). "
             "Save or download it again."
@@ -112,7 +119,9 @@ def _read(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
     return {
         "scenario": Scenario.from_parts(**parts),
         "start": header.start,
-        "tilts": Tilts.of(tilts, header.duration if outcome == "timeout" else None, header.substeps),
+        "tilts": Tilts.of(
+            tilts, header.duration if outcome == "timeout" else None, header.substeps
+        ),
         "substeps": header.substeps,
         "outcome": outcome,
         "duration": header.duration,

@@ -18,7 +18,9 @@ _GROUPS: dict[str, Any] = {"ball": Ball, **dict.fromkeys(SURFACE_ROLES, Surface)
 _GROUPS |= {"air": Air, "sand": Sand}
 _WORLD = {"gravity": (0, 1000, "m/s²"), "bounce_cutoff": (1e-6, 100, "m/s")}
 _WHOLE = ("ball", "floor", "wall", "board")
-NUMBERS = {f"{g}.{key}": limits for g, kind in _GROUPS.items() for key, limits in kind.RANGES.items()}
+NUMBERS = {
+    f"{g}.{key}": limits for g, kind in _GROUPS.items() for key, limits in kind.RANGES.items()
+}
 NUMBERS |= _WORLD
 
 
@@ -173,7 +175,9 @@ class Scenario:
         return f"{self.ball.name} on {self.floor.name}".replace("table_tennis", "table tennis")
 
     def __repr__(self) -> str:
-        text = f"Scenario({self.ball.name!r}, {self.floor.name!r}, {self.wall.name!r}, {self.board})"
+        text = (
+            f"Scenario({self.ball.name!r}, {self.floor.name!r}, {self.wall.name!r}, {self.board})"
+        )
         return f"{text}.vary({self.tuning})" if self.tuned else text
 
 

@@ -45,5 +45,7 @@ class State:
     def trusted(cls, position: Any, velocity: Any, spin: Any, orientation: Any) -> "State":
         """A state from the engine's own tuples, which need no check."""
         state = object.__new__(cls)
-        checks.settle(state, position=position, velocity=velocity, spin=spin, orientation=orientation)
+        checks.settle(
+            state, position=position, velocity=velocity, spin=spin, orientation=orientation
+        )
         return state

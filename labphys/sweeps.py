@@ -36,7 +36,11 @@ RESULTS = {
     "mass": "kg",
     "radius": "m",
 }
-UNITS = RESULTS | {name: limits[2] for name, limits in NUMBERS.items()} | {"tilt_x": "deg", "tilt_y": "deg"}
+UNITS = (
+    RESULTS
+    | {name: limits[2] for name, limits in NUMBERS.items()}
+    | {"tilt_x": "deg", "tilt_y": "deg"}
+)
 
 
 def sweep(
@@ -65,15 +69,21 @@ def sweep(
         axes["ball"] = [ball_from(ball) for ball in axes["ball"]]
     count = len(bases) * math.prod(map(len, axes.values()))
     if count > MOST_RUNS:
-        raise InputError(f"This sweep has {count:,} runs, and the limit is {MOST_RUNS:,}. Split it.")
+        raise InputError(
+            f"This sweep has {count:,} runs, and the limit is {MOST_RUNS:,}. Split it."
+        )
     if threads is not None:
         checks.whole_number("threads", threads, 1, 1024)
     if executor is not None and not isinstance(executor, Executor):
-        raise InputError("executor must be a concurrent.futures.Executor. Dask's is client.get_executor().")
+        raise InputError(
+            "executor must be a concurrent.futures.Executor. Dask's is client.get_executor()."
+        )
 
     scripts = [checked_script(each, duration, start, substeps) for each in axes.pop("tilt", [tilt])]
     names, grid = tuple(axes), list(itertools.product(*axes.values()))
-    cases = [Case(base, names, values, script) for base in bases for values in grid for script in scripts]
+    cases = [
+        Case(base, names, values, script) for base in bases for values in grid for script in scripts
+    ]
     return tabulate(cases, threads, executor, progress)
 
 
@@ -87,7 +97,10 @@ def _listed(name: str, values: Any) -> list[Any]:
 
 
 def tabulate(
-    cases: Sequence[Case], threads: int | None = None, executor: Executor | None = None, progress: bool = False
+    cases: Sequence[Case],
+    threads: int | None = None,
+    executor: Executor | None = None,
+    progress: bool = False,
 ) -> pd.DataFrame:
     settings = _settings(cases)
     rows = batch.run_all(cases, threads, executor, progress)
@@ -113,7 +126,11 @@ def _settings(cases: Sequence[Case]) -> dict[str, list[Any]]:
     """The materials, the varied values, and each tuned value that is not the same in every base."""
     bases = list({id(case.base): case.base for case in cases}.values())
     tunings = [base.tuning for base in bases] if len(bases) > 1 else []
-    tuned = [name for name in NUMBERS if len({tuning.get(name) for tuning in tunings}) > 1] if any(tunings) else []
+    tuned = (
+        [name for name in NUMBERS if len({tuning.get(name) for tuning in tunings}) > 1]
+        if any(tunings)
+        else []
+    )
     numbers = list(dict.fromkeys([*(name for name in cases[0].names if name in NUMBERS), *tuned]))
     rows = [
         (s.ball.name, s.floor.name, s.wall.name, s.board.name, *map(s.value, numbers))
@@ -133,9 +150,13 @@ def rerun(row: Any) -> Run:
     """The full run of one row of a sweep, such as `table.iloc[0]`."""
     if isinstance(row, pd.DataFrame):
         if len(row) != 1:
-            raise InputError(f"rerun takes one row, and this table has {len(row)}. Pick one with .iloc[0].")
+            raise InputError(
+                f"rerun takes one row, and this table has {len(row)}. Pick one with .iloc[0]."
+            )
         row = row.iloc[0]
     case = row.get("case") if isinstance(row, Mapping) else getattr(row, "case", None)
     if not isinstance(case, Case):
-        raise InputError('rerun needs a row of lp.sweep with its "case" column, which a CSV file does not keep.')
+        raise InputError(
+            'rerun needs a row of lp.sweep with its "case" column, which a CSV file does not keep.'
+        )
     return perform(case.scenario, case.script)

@@ -31,13 +31,22 @@ class BoxPanel(Panel):
         self.show.shows_real = real
 
         def setter(name: str) -> Callable[[float], None]:
-            return lambda value: setattr(self.show.ball, "box", self.show.ball.box.changed({name: value}))
+            return lambda value: setattr(
+                self.show.ball, "box", self.show.ball.box.changed({name: value})
+            )
 
-        sliders = [self.on_change(slider(knob, getattr(rules, name)), setter(name)) for name, knob in _KNOBS.items()]
+        sliders = [
+            self.on_change(slider(knob, getattr(rules, name)), setter(name))
+            for name, knob in _KNOBS.items()
+        ]
         self._angle = slider(Knob("Launch angle °", "Anticlockwise from the right", 90, 1), 35)
         beside = w.Checkbox(real, description="Real engine beside it", indent=False)
         self.on_change(beside, lambda on: setattr(self.show, "shows_real", on))
-        launch = row(self.button("Launch", self._launch, "Start from the middle at 1 m/s"), self._angle, beside)
+        launch = row(
+            self.button("Launch", self._launch, "Start from the middle at 1 m/s"),
+            self._angle,
+            beside,
+        )
         desk = row(self.show.stage, row(self.chart, kind="side"), kind="desk")
         self.root = row(row(*sliders), launch, self.notice, desk, kind="theatre")
 
@@ -47,7 +56,9 @@ class BoxPanel(Panel):
 
     def still(self) -> str:
         run = box.simulate(**vars(self.show.ball.box))
-        return figure_html(ball_in_box.figure(run.columns, run.box.radius, box.real(run).columns("samples")))
+        return figure_html(
+            ball_in_box.figure(run.columns, run.box.radius, box.real(run).columns("samples"))
+        )
 
     def sync(self) -> None:
         self.show.stage.refresh()

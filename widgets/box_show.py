@@ -49,10 +49,14 @@ class BoxShow(Show):
         self.stage.refresh()
 
     def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
-        across, up = (min(max(key + lean / 10, -1.0), 1.0) for key, lean in zip(keys, stick, strict=True))
+        across, up = (
+            min(max(key + lean / 10, -1.0), 1.0) for key, lean in zip(keys, stick, strict=True)
+        )
         self._keys = across, up
         # The real ball gets the tilt that gives it the same acceleration.
-        tilt = math.degrees(box.KEY_ACCELERATION * (1 + self.scenario.ball.k) / self.scenario.gravity)
+        tilt = math.degrees(
+            box.KEY_ACCELERATION * (1 + self.scenario.ball.k) / self.scenario.gravity
+        )
         self._hand.stick = tilt * across, tilt * up
         if pressed:
             self.phase = "playing"
@@ -112,9 +116,21 @@ class BoxShow(Show):
         (x, y), size = view.camera.at(*trails[style.SKY][-1]), radius * view.camera.scale
         turned = rotation(np.array([math.cos(ball.angle / 2), 0, 0, math.sin(ball.angle / 2)]))
         draw_shadow(view.screen, x + 0.3 * size, y + 0.36 * size, 1.3 * size, 0.75)
-        draw_ball(view.screen, BALLS["rubber"], (x, y, size), view.camera.axes @ turned, squash=ball.squash)
+        draw_ball(
+            view.screen,
+            BALLS["rubber"],
+            (x, y, size),
+            view.camera.axes @ turned,
+            squash=ball.squash,
+        )
 
     def figure(self) -> Any:
         rows, samples = zip(*self._history, strict=True)
-        real = sample_columns(np.array(list(samples), Sample.dtype), self.scenario.ball) if self.shows_real else None
-        return ball_in_box.figure(dict(zip(box.COLUMNS, np.array(rows).T, strict=True)), self.ball.box.radius, real)
+        real = (
+            sample_columns(np.array(list(samples), Sample.dtype), self.scenario.ball)
+            if self.shows_real
+            else None
+        )
+        return ball_in_box.figure(
+            dict(zip(box.COLUMNS, np.array(rows).T, strict=True)), self.ball.box.radius, real
+        )

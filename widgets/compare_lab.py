@@ -32,9 +32,13 @@ _SETTLE = 0.15  # s. The heat map waits this long for a slider to stop.
 
 
 class ComparePanel(Panel):
-    def __init__(self, experiment: str, balls: list[str], floors: list[str], run: Run | None) -> None:
+    def __init__(
+        self, experiment: str, balls: list[str], floors: list[str], run: Run | None
+    ) -> None:
         super().__init__()
-        self._experiments = experiments.STANDARD | ({OWN_PLAY: experiments.recorded(run)} if run else {})
+        self._experiments = experiments.STANDARD | (
+            {OWN_PLAY: experiments.recorded(run)} if run else {}
+        )
         self._pending: asyncio.TimerHandle | None = None
         self._chosen = {"ball": balls, "floor": floors}
         self._switches: dict[str, dict[str, Any]] = {"ball": {}, "floor": {}}
@@ -43,11 +47,23 @@ class ComparePanel(Panel):
         self.experiment = dropdown("Experiment", list(self._experiments), value=experiment)
         self.wall = dropdown("Wall", WALLS)
         self.equal = w.Checkbox(description="Balls of equal size", indent=False)
-        self.ideal = w.Checkbox(description="No losses", indent=False, tooltip="Only friction is left")
+        self.ideal = w.Checkbox(
+            description="No losses", indent=False, tooltip="Only friction is left"
+        )
         self._slot = row().add_class("labphys-slider")
         upload = self.upload("Open a saved run", ".labphys", 200, self._add)
         top = row(self.experiment, self.wall, self.equal, self.ideal, upload)
-        self.root = self.theatre.layout(top, row(w.Label("Balls"), self._rows["ball"], w.Label("Floors"), self._rows["floor"], self._slot), self.notice)
+        self.root = self.theatre.layout(
+            top,
+            row(
+                w.Label("Balls"),
+                self._rows["ball"],
+                w.Label("Floors"),
+                self._rows["floor"],
+                self._slot,
+            ),
+            self.notice,
+        )
         self.root.children += (self.heat_map,)
         self.on_change(self.experiment, lambda _: self._choose_experiment())
         for control in (self.wall, self.equal, self.ideal):
@@ -61,7 +77,10 @@ class ComparePanel(Panel):
 
     def _choose_experiment(self) -> None:
         chosen = self._experiments[self.experiment.value]
-        old, self.slider = self._slot.children, ranged_slider(chosen.setting, chosen.least, chosen.most, chosen.usual)
+        old, self.slider = (
+            self._slot.children,
+            ranged_slider(chosen.setting, chosen.least, chosen.most, chosen.usual),
+        )
         self._slot.children = [self.on_change(self.slider, lambda _: self._race())]
         for widget in old:
             widget.close()
@@ -69,7 +88,9 @@ class ComparePanel(Panel):
 
     def _toggle(self, kind: str) -> None:
         before = self._chosen
-        self._chosen = before | {kind: [name for name, s in self._switches[kind].items() if s.value]}
+        self._chosen = before | {
+            kind: [name for name, s in self._switches[kind].items() if s.value]
+        }
         try:
             self._race()
         except InputError:
@@ -82,7 +103,9 @@ class ComparePanel(Panel):
             for name in names:
                 if name not in switches:
                     switch = w.ToggleButton(description=spoken(name), tooltip=f"Race this {kind}")
-                    switches[name] = self.on_change(switch.add_class("labphys-switch"), lambda _, kind=kind: self._toggle(kind))  # type: ignore[misc]
+                    switches[name] = self.on_change(
+                        switch.add_class("labphys-switch"), lambda _, kind=kind: self._toggle(kind)
+                    )  # type: ignore[misc]
                 switches[name].value = name in self._chosen[kind]
             self._rows[kind].children = list(switches.values())
 
@@ -97,10 +120,14 @@ class ComparePanel(Panel):
     def _race(self) -> None:
         cases = self._cases(self._chosen["ball"], self._chosen["floor"])
         if not 1 <= len(cases) <= MOST_SHOWN:
-            raise InputError(f"That makes {len(cases)} lanes. Choose balls and floors for 1 to {MOST_SHOWN}.")
+            raise InputError(
+                f"That makes {len(cases)} lanes. Choose balls and floors for 1 to {MOST_SHOWN}."
+            )
         self.runs = labelled([perform(case.scenario, case.script) for case in cases])
         plotted = self._experiments[self.experiment.value].plotted
-        figure = figures.path(self.runs) if plotted == "path" else figures.series(self.runs, plotted)
+        figure = (
+            figures.path(self.runs) if plotted == "path" else figures.series(self.runs, plotted)
+        )
         self.theatre.present(self.runs, figure)
         if self._pending:
             self._pending.cancel()
@@ -118,7 +145,9 @@ class ComparePanel(Panel):
 
     def _map_all(self) -> None:
         if self.heat_map.comm is not None:
-            figure = sweep_figures.compare(self.table(), self._experiments[self.experiment.value].score)
+            figure = sweep_figures.compare(
+                self.table(), self._experiments[self.experiment.value].score
+            )
             figure["layout"]["height"] = 270
             self.heat_map.show(figure)
 
@@ -138,10 +167,18 @@ class CompareLab(Lab[ComparePanel]):
         known = [OWN_PLAY] * bool(run) + list(experiments.STANDARD)
 
         def chosen(kind: str, names: Iterable[str], options: Iterable[str]) -> list[str]:
-            return [checks.choice(kind, name, options) for name in ([names] if isinstance(names, str) else names)]
+            return [
+                checks.choice(kind, name, options)
+                for name in ([names] if isinstance(names, str) else names)
+            ]
 
         experiment = checks.choice("experiment", experiment or known[0], known)
-        self._recipe = experiment, chosen("ball", balls, shelf.balls()), chosen("floor", floors, FLOORS), run
+        self._recipe = (
+            experiment,
+            chosen("ball", balls, shelf.balls()),
+            chosen("floor", floors, FLOORS),
+            run,
+        )
         super().__init__()
 
     def _make_panel(self) -> ComparePanel:

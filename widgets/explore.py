@@ -29,12 +29,16 @@ def _control(name: str, setting: Any) -> Any:
         return dropdown(label, [(spoken(str(option)), option) for option in setting])
     least, most, value = numbers(f"{name}, as (least, most, first value),", setting, (3,))
     if not least <= value <= most or least == most:
-        raise InputError(f"{name} is {setting}. Give (least, most, first value), with that value in between.")
+        raise InputError(
+            f"{name} is {setting}. Give (least, most, first value), with that value in between."
+        )
     return ranged_slider(label, least, most, value)
 
 
 class ExplorePanel(Panel):
-    def __init__(self, experiment: Callable[..., Any], settings: dict[str, Any], arrows: tuple[str, ...]) -> None:
+    def __init__(
+        self, experiment: Callable[..., Any], settings: dict[str, Any], arrows: tuple[str, ...]
+    ) -> None:
         super().__init__()
         self._experiment, self.theatre = experiment, Theatre(self, arrows)
         self.controls = {name: _control(name, setting) for name, setting in settings.items()}
@@ -44,7 +48,9 @@ class ExplorePanel(Panel):
             self.on_change(control, lambda _: self._run())
 
     def _run(self) -> None:
-        result = self._experiment(**{name: control.value for name, control in self.controls.items()})
+        result = self._experiment(
+            **{name: control.value for name, control in self.controls.items()}
+        )
         has_figure = isinstance(result, tuple) and len(result) == 2 and hasattr(result[1], "layout")
         runs = labelled(result[0] if has_figure else result)
         self.theatre.present(runs, result[1] if has_figure else figures.series(runs))
@@ -57,7 +63,9 @@ class Explore(Lab[ExplorePanel]):
     A setting (least, most, first value) makes a slider, a list a menu, and a bool a checkbox.
     """
 
-    def __init__(self, experiment: Callable[..., Any], *, arrows: tuple[str, ...] = (), **settings: Any) -> None:
+    def __init__(
+        self, experiment: Callable[..., Any], *, arrows: tuple[str, ...] = (), **settings: Any
+    ) -> None:
         self._recipe = experiment, settings, arrows
         super().__init__()
 

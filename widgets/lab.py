@@ -32,7 +32,9 @@ class Panel:
 
     def still(self) -> str:
         """HTML that stands in for the lab on a page without a kernel."""
-        charts = [widget.figure for widget in widgets_within(self.root) if isinstance(widget, Chart)]
+        charts = [
+            widget.figure for widget in widgets_within(self.root) if isinstance(widget, Chart)
+        ]
         return "".join(map(figure_html, charts))
 
     def act(self, action: Callable[[], object]) -> None:
@@ -56,13 +58,19 @@ class Panel:
         control.observe(lambda change: self.act(lambda: action(change["new"])), "value")
         return control
 
-    def button(self, words: str, action: Callable[[], object], tooltip: str = "", **more: Any) -> Any:
+    def button(
+        self, words: str, action: Callable[[], object], tooltip: str = "", **more: Any
+    ) -> Any:
         button = w.Button(description=words, tooltip=tooltip or words, **more)
         button.on_click(lambda _: self.act(action))
         return button
 
-    def upload(self, words: str, accept: str, megabytes: int, action: Callable[[BinaryIO], object]) -> Upload:
-        return Upload(words, accept, megabytes, lambda *file: self.act(lambda: action(in_memory(*file))))
+    def upload(
+        self, words: str, accept: str, megabytes: int, action: Callable[[BinaryIO], object]
+    ) -> Upload:
+        return Upload(
+            words, accept, megabytes, lambda *file: self.act(lambda: action(in_memory(*file)))
+        )
 
     def download(self, words: str, name: str, write: Callable[[BinaryIO], object]) -> Download:
         def fetch() -> None:

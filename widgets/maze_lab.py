@@ -41,7 +41,10 @@ class MazePanel(Panel):
         self._materials, self._best_times = w.HTML(), w.HTML()
         self._sliders = [
             self.on_change(slider(Knob(label, tip, PLAYER_TILT, 0.1, -PLAYER_TILT)), self._slide)
-            for label, tip in (("Tilt right °", "Tilt to the right"), ("Tilt up °", "Tilt up the screen"))
+            for label, tip in (
+                ("Tilt right °", "Tilt to the right"),
+                ("Tilt up °", "Tilt up the screen"),
+            )
         ]
         watch = self.button("Watch", game.watch, "Let the autopilot play")
         ghost = w.Checkbox(description="Ghost", indent=False, tooltip="Race your best run")
@@ -77,12 +80,28 @@ class MazePanel(Panel):
             self.chart,
             kind="side",
         )
-        ledger = self.download("Download the ledger (JSON)", "parameters.json", lambda file: file.write(parameters.ledger_bytes()))
-        run = self.download("Download the latest run", "run.labphys", lambda file: self.game.run.save(file))
-        csv = self.download("Download it as CSV", "run.csv", lambda file: self.game.run.to_csv(file))
+        ledger = self.download(
+            "Download the ledger (JSON)",
+            "parameters.json",
+            lambda file: file.write(parameters.ledger_bytes()),
+        )
+        run = self.download(
+            "Download the latest run", "run.labphys", lambda file: self.game.run.save(file)
+        )
+        csv = self.download(
+            "Download it as CSV", "run.csv", lambda file: self.game.run.to_csv(file)
+        )
         drawers = w.Accordion(
-            [w.VBox([self._materials, ledger]), w.VBox([self._best_times, row(run, csv)]), self.pickers.more],
-            titles=["Materials: values and sources", "Best times and downloads", "More boards and balls"],
+            [
+                w.VBox([self._materials, ledger]),
+                w.VBox([self._best_times, row(run, csv)]),
+                self.pickers.more,
+            ],
+            titles=[
+                "Materials: values and sources",
+                "Best times and downloads",
+                "More boards and balls",
+            ],
         )
         return w.VBox([row(self.show.stage, controls, kind="desk"), drawers])
 
@@ -90,7 +109,9 @@ class MazePanel(Panel):
         s = self.game.scenario
         if not s.board.size:
             return super().still()
-        picture = b64encode(scenery(s.board, floor_look(s.floor), s.wall.name == "bumper", Viewport(400, 500, 1)))
+        picture = b64encode(
+            scenery(s.board, floor_look(s.floor), s.wall.name == "bumper", Viewport(400, 500, 1))
+        )
         return f'<img alt="The board" src="data:image/jpeg;base64,{picture.decode()}">'
 
     def _play(self, scenario: Scenario) -> None:

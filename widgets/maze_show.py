@@ -88,7 +88,9 @@ class MazeShow(Show):
         self._since_report += elapsed
         if changed or hits or not moving or self._since_report >= _REPORT_EVERY:
             self._since_report = 0.0
-            self.stage.report(**self._words(pose), **self._gauges(pose), sound=self._sound(pose, hits))
+            self.stage.report(
+                **self._words(pose), **self._gauges(pose), sound=self._sound(pose, hits)
+            )
         self._after_frame(changed or not moving)
         return moving
 

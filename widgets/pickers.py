@@ -34,20 +34,36 @@ def offer(picker: Any, options: list[tuple[str, Any]], value: Any) -> None:
 class Pickers:
     """`get` reads the scenario and `put` changes it."""
 
-    def __init__(self, panel: Panel, get: Callable[[], Scenario], put: Callable[[Scenario], None]) -> None:
+    def __init__(
+        self, panel: Panel, get: Callable[[], Scenario], put: Callable[[Scenario], None]
+    ) -> None:
         self._get, self._put = get, put
         self._balls = dict(shelf.balls())
         self._boards = {spoken(name): make() for name, make in boards.READY_MADE.items()}
         self._chosen = "maze"
-        self.ball = panel.on_change(dropdown("Ball", []), lambda name: self._vary("ball", self._balls[name]))
+        self.ball = panel.on_change(
+            dropdown("Ball", []), lambda name: self._vary("ball", self._balls[name])
+        )
         self.floor = panel.on_change(dropdown("Floor", []), lambda name: self._vary("floor", name))
         self.wall = panel.on_change(dropdown("Wall", []), lambda name: self._vary("wall", name))
         self.board = panel.on_change(dropdown("Board", []), self._choose_board)
         self.open_edges = w.Checkbox(description="Open edges", indent=False)
         panel.on_change(self.open_edges, lambda _: self._choose_board(self._chosen))
-        seed = panel.on_change(w.BoundedIntText(0, max=999_999, description="Random maze"), self._generate)
-        board = panel.upload("Open a board (JSON)", ".json", BOARD_MEGABYTES, lambda file: self._add(load_board(file)))
-        ball = panel.upload("Open a ball (JSON)", ".json", shelf.BALL_MEGABYTES, lambda file: self._vary("ball", shelf.load_ball(file)))
+        seed = panel.on_change(
+            w.BoundedIntText(0, max=999_999, description="Random maze"), self._generate
+        )
+        board = panel.upload(
+            "Open a board (JSON)",
+            ".json",
+            BOARD_MEGABYTES,
+            lambda file: self._add(load_board(file)),
+        )
+        ball = panel.upload(
+            "Open a ball (JSON)",
+            ".json",
+            shelf.BALL_MEGABYTES,
+            lambda file: self._vary("ball", shelf.load_ball(file)),
+        )
         self.main = row(self.ball, self.floor, self.wall, self.board)
         self.more = row(seed.add_class("labphys-picker"), board, ball)
 

@@ -37,13 +37,17 @@ class PredictionPanel(Panel):
     def __init__(self, question: Question, committed: dict[str, int], name: str) -> None:
         super().__init__()
         self._question, self._committed, self._name, self._opened = question, committed, name, False
-        self.choices = w.RadioButtons(options=[o.claim for o in question.options], value=None, layout={"width": "auto"})
+        self.choices = w.RadioButtons(
+            options=[o.claim for o in question.options], value=None, layout={"width": "auto"}
+        )
         self.on_change(self.choices, lambda _: None)
         self.commit = self.button("Commit", lambda: committed.setdefault(name, self.choices.index))
         self.open = self.button("I have run the experiment: was I right?", self._open)
         self.verdict = w.HTML()
         ask = w.HTML(f"<b>Predict.</b> {html.escape(question.ask)}")
-        self.root = row(ask, self.choices, row(self.commit, self.open), self.verdict, kind="prediction")
+        self.root = row(
+            ask, self.choices, row(self.commit, self.open), self.verdict, kind="prediction"
+        )
 
     def _open(self) -> None:
         self._opened = True
@@ -58,7 +62,10 @@ class PredictionPanel(Panel):
             self.verdict.value = _verdict(self._question.options[index]) if self._opened else ""
 
     def still(self) -> str:
-        options = (f"<details><summary>{html.escape(o.claim)}</summary>{_verdict(o)}</details>" for o in self._question.options)
+        options = (
+            f"<details><summary>{html.escape(o.claim)}</summary>{_verdict(o)}</details>"
+            for o in self._question.options
+        )
         return f"<p><b>Predict.</b> {html.escape(self._question.ask)}</p>" + "".join(options)
 
 

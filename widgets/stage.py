@@ -83,7 +83,9 @@ class Stage(anywidget.AnyWidget):
                 self._show.leave()
                 self._needs_set_up = True
             elif message["type"] == "input":
-                across, up = (float((k > 0) - (k < 0)) for k in numbers("keys", message["keys"], (2,)))
+                across, up = (
+                    float((k > 0) - (k < 0)) for k in numbers("keys", message["keys"], (2,))
+                )
                 stick = limited(*numbers("stick", message["stick"], (2,)))
                 self._show.steer((across, up), stick, bool(message["pressed"]))
             elif message["type"] == "seek":

@@ -33,8 +33,12 @@ class Theatre(Show):
         self._speed = dropdown("Speed", [("auto", 0.0), *SPEEDS])
         self.angle = dropdown("View", ["auto", "side", "top"])
         panel.on_change(self.angle, lambda _: self.stage.refresh(everything=True))
-        self.controls = row(self.angle, self._speed, *arrow_switches(panel, self._set_arrows, arrows))
-        self.chart.observe(lambda change: self._go_to(change["new"]) if self._timed else None, "clicked")
+        self.controls = row(
+            self.angle, self._speed, *arrow_switches(panel, self._set_arrows, arrows)
+        )
+        self.chart.observe(
+            lambda change: self._go_to(change["new"]) if self._timed else None, "clicked"
+        )
 
     def present(self, runs: dict[str, Run], figure: Any) -> None:
         """Play `runs` from the start. The cursor shows if the figure's first axis is time."""
@@ -81,7 +85,9 @@ class Theatre(Show):
         tracks = list(self.tracks.values())
         straight = heading_of(tracks)[1] < 1 and len(tracks[0].run.scenario.board.walls) <= 1
         side = self.angle.value == "side" or (self.angle.value == "auto" and straight)
-        self._view: SideView | RaceView = (SideView if side else RaceView)(screen, self.tracks, viewport)
+        self._view: SideView | RaceView = (SideView if side else RaceView)(
+            screen, self.tracks, viewport
+        )
         self._surround = SKY if side else floor_look(tracks[0].run.scenario.floor).surround
 
     def frame(self, elapsed: float) -> bool:
@@ -94,7 +100,9 @@ class Theatre(Show):
         self._since_report += elapsed
         if self._since_report >= _REPORT_EVERY or not (self.playing and self._seen):
             self._since_report, self._seen = 0.0, self.playing
-            notes = [f"{speed:.2g}× speed"] * (speed != 1) + ["balls enlarged"] * self._view.enlarged
+            notes = [f"{speed:.2g}× speed"] * (speed != 1) + [
+                "balls enlarged"
+            ] * self._view.enlarged
             self.chart.cursor = self.time if self._timed else None
             self.stage.report(
                 phase="playing" if self.playing else "paused",

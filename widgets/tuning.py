@@ -60,16 +60,22 @@ def slider(knob: Knob, value: float | None = None) -> Any:
 
 
 class Tuning:
-    def __init__(self, panel: Panel, get: Callable[[], Scenario], put: Callable[[Scenario], None]) -> None:
+    def __init__(
+        self, panel: Panel, get: Callable[[], Scenario], put: Callable[[Scenario], None]
+    ) -> None:
         self._get = get
-        self.switch = w.Checkbox(description="Tune", indent=False, tooltip="Change the coefficients")
+        self.switch = w.Checkbox(
+            description="Tune", indent=False, tooltip="Change the coefficients"
+        )
         panel.on_change(self.switch, lambda on: on or put(get().untuned().vary({})))
 
         def turn(name: str) -> Callable[[float], object]:
             # A slider reports its own rounding of a value as a move.
             return lambda value: self._shows(name, value) or put(turned(get(), name, value))
 
-        self._sliders = {name: panel.on_change(slider(knob), turn(name)) for name, knob in KNOBS.items()}
+        self._sliders = {
+            name: panel.on_change(slider(knob), turn(name)) for name, knob in KNOBS.items()
+        }
         self.box = row(*self._sliders.values())
 
     def _shows(self, name: str, position: float) -> bool:

@@ -16,7 +16,19 @@ from .notebooks import shipped
 
 MEGABYTES = 200
 _MOST_FILES = 5000
-_WORK = (".ipynb", ".labphys", ".json", ".csv", ".tsv", ".txt", ".xlsx", ".py", ".md", ".png", ".jpg")
+_WORK = (
+    ".ipynb",
+    ".labphys",
+    ".json",
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".xlsx",
+    ".py",
+    ".md",
+    ".png",
+    ".jpg",
+)
 
 
 def _work_in(folder: Path) -> Iterator[Path]:
@@ -55,7 +67,10 @@ def _is_untouched(name: str, contents: bytes) -> bool:
     """Whether a file is a course notebook whose cells nobody has changed or run."""
 
     def cells(data: bytes) -> list[object]:
-        return [("".join(cell["source"]), cell.get("outputs") or []) for cell in json.loads(data)["cells"]]
+        return [
+            ("".join(cell["source"]), cell.get("outputs") or [])
+            for cell in json.loads(data)["cells"]
+        ]
 
     try:
         return cells(contents) == cells(shipped(teacher=True)[name])
@@ -71,10 +86,14 @@ def _members(source: files.Source, folder: Path) -> dict[str, bytes]:
             _check_size([entry.file_size for entry in entries], f"{name}, unpacked,")
             members = {entry.filename: archive.read(entry) for entry in entries}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise InputError(f"{name} is damaged, or is not a zip file ({error}). Download it again.") from error
+        raise InputError(
+            f"{name} is damaged, or is not a zip file ({error}). Download it again."
+        ) from error
     for member in members:
         if not (folder / member).resolve().is_relative_to(folder.resolve()):
-            raise InputError(f"{name} would write {shown(member)} outside this folder. Nothing was restored.")
+            raise InputError(
+                f"{name} would write {shown(member)} outside this folder. Nothing was restored."
+            )
     # Hidden files are never packed. Some, such as .bashrc, would run.
     return {
         member: contents
@@ -95,12 +114,18 @@ def restore(source: files.Source, folder: Path) -> list[str]:
             continue
         for copy in itertools.count(1):
             there = target.read_bytes() if target.is_file() else None
-            if not target.exists() or there == contents or (copy == 1 and _is_untouched(name, there or b"")):
+            if (
+                not target.exists()
+                or there == contents
+                or (copy == 1 and _is_untouched(name, there or b""))
+            ):
                 break
             target = (folder / name).with_stem(f"{PurePosixPath(name).stem} (restored {copy})")
         if there != contents:
             target.parent.mkdir(parents=True, exist_ok=True)
             with files.replacing(target) as file:
                 file.write(contents)
-            report.append(f"{name}: restored" + f" as {target.name}, beside the one that is here" * (copy > 1))
+            report.append(
+                f"{name}: restored" + f" as {target.name}, beside the one that is here" * (copy > 1)
+            )
     return report

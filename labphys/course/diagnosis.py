@@ -7,7 +7,16 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-_LIBRARIES = ("numba", "pandas", "scipy", "plotly", "ipywidgets", "ipycanvas", "anywidget", "openpyxl")
+_LIBRARIES = (
+    "numba",
+    "pandas",
+    "scipy",
+    "plotly",
+    "ipywidgets",
+    "ipycanvas",
+    "anywidget",
+    "openpyxl",
+)
 _EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas", "jupyterlab-plotly")
 
 
@@ -32,7 +41,9 @@ def _extensions() -> str:
     from jupyter_core.paths import jupyter_path
 
     folders = [Path(folder) for folder in jupyter_path("labextensions")]
-    missing = [name for name in _EXTENSIONS if not any((folder / name).is_dir() for folder in folders)]
+    missing = [
+        name for name in _EXTENSIONS if not any((folder / name).is_dir() for folder in folders)
+    ]
     fix = "Install labphys where JupyterLab is, and start that again."
     return f"JupyterLab lacks {', '.join(missing)}. {fix}" if missing else ""
 

@@ -31,27 +31,42 @@ EXERCISES = {
     "play-1": Exercise(
         _e(0.55, 0.5),
         "Divide speed_out by speed_in, in the first row of run.impacts.",
-        {1 / _e(0.55, 0.5): "Upside down: it is out over in.", 0.55: "That is the value at 1 m/s. Use this run's speeds."},
+        {
+            1 / _e(0.55, 0.5): "Upside down: it is out over in.",
+            0.55: "That is the value at 1 m/s. Use this run's speeds.",
+        },
     ),
     "play-2": Exercise(
         2 / 7,
         "Divide rotation by translation + rotation, in the first row of run.energy.",
-        {2 / 5: "That is rotation over translation. Divide by their sum.", 5 / 7: "That is the other share."},
+        {
+            2 / 5: "That is rotation over translation. Divide by their sum.",
+            5 / 7: "That is the other share.",
+        },
     ),
     "race-1": Exercise(
         _time_down(0.4),
         "Find a, then use distance = a·t²/2.",
-        {_time_down(0): _NO_TURNING, _time_down(0.4) / sqrt(2): "The distance is a·t²/2, not a·t²."},
+        {
+            _time_down(0): _NO_TURNING,
+            _time_down(0.4) / sqrt(2): "The distance is a·t²/2, not a·t².",
+        },
     ),
     "race-2": Exercise(
         G * sin(radians(20)) / 2.2 - 1,
         "Solve a = g·sin θ/(1 + k) for k. Python's sin takes radians.",
-        {G * sin(radians(20)) / 2.2: "That is 1 + k.", 2.2 / (G * sin(radians(20))): "That is 1/(1 + k)."},
+        {
+            G * sin(radians(20)) / 2.2: "That is 1 + k.",
+            2.2 / (G * sin(radians(20))): "That is 1/(1 + k).",
+        },
     ),
     "race-3": Exercise(
         sqrt(25 / 21),
         "The time goes as 1/√a.",
-        {25 / 21: "That is the ratio of accelerations. Time goes with its square root.", sqrt(21 / 25): "The shell takes longer."},
+        {
+            25 / 21: "That is the ratio of accelerations. Time goes with its square root.",
+            sqrt(21 / 25): "The shell takes longer.",
+        },
     ),
     "grip-1": Exercise(
         degrees(atan(0.32 * 2.5)),
@@ -65,32 +80,51 @@ EXERCISES = {
     "grip-2": Exercise(
         2 / 7 * tan(radians(10)),
         "Divide f = k/(1 + k)·m·g·sin θ by N = m·g·cos θ.",
-        {0.35: "That is the most that friction could give, not what it gives.", tan(radians(10)): "That would hold the ball still."},
+        {
+            0.35: "That is the most that friction could give, not what it gives.",
+            tan(radians(10)): "That would hold the ball still.",
+        },
     ),
     "slide-1": Exercise(
         (2 - 0.4 * 3) / 1.4,
         "v + k·Rω is conserved, and backspin has negative Rω.",
-        {(2 + 0.4 * 3) / 1.4: "That is topspin. Backspin is negative.", 2 / 1.4: "That is with no spin at all."},
+        {
+            (2 + 0.4 * 3) / 1.4: "That is topspin. Backspin is negative.",
+            2 / 1.4: "That is with no spin at all.",
+        },
     ),
     "slide-2": Exercise(
         2.5,
         "Make v + k·Rω zero.",
-        {1.0: "Spin counts for only k times as much as speed.", 0.4: "Divide by k instead of multiplying."},
+        {
+            1.0: "Spin counts for only k times as much as speed.",
+            0.4: "Divide by k instead of multiplying.",
+        },
     ),
     "slide-3": Exercise(
         2 / 7,
         "Compare ½(1 + k)·m·v² at the end with ½m·v₀² at the start.",
-        {24 / 49: "The ball also turns at the end. Count that energy.", 5 / 7: "That is the share that is kept."},
+        {
+            24 / 49: "The ball also turns at the end. Count that energy.",
+            5 / 7: "That is the share that is kept.",
+        },
     ),
     "stop-1": Exercise(
         0.25 * 1.4 / (2 * G * 0.014),
         "The deceleration is g·(b₀/R)/(1 + k), and v² = 2·a·d.",
-        {0.25 / (2 * G * 0.014): _NO_TURNING, 0.25 / (2 * G * 0.2): "That is sliding friction. This ball rolls."},
+        {
+            0.25 / (2 * G * 0.014): _NO_TURNING,
+            0.25 / (2 * G * 0.2): "That is sliding friction. This ball rolls.",
+        },
     ),
     "stop-2": Exercise(
         sqrt(G * sin(radians(5)) / _DRAG),
         "At the terminal speed, c·v² = g·sin θ.",
-        {sqrt(G * sin(radians(5)) / _DRAG / (5 / 3)): "Nothing accelerates at the terminal speed, so k drops out."},
+        {
+            sqrt(
+                G * sin(radians(5)) / _DRAG / (5 / 3)
+            ): "Nothing accelerates at the terminal speed, so k drops out."
+        },
     ),
     "bounce-1": Exercise(
         _e(0.8, sqrt(2 * G)) ** 2,
@@ -100,17 +134,26 @@ EXERCISES = {
     "bounce-2": Exercise(
         1 - 1.45 * 2 / 7,
         "The ball grips, so its speed along the floor changes by (1 + e_t)·k/(1 + k) of the slip.",
-        {1.0: "Friction acts during the bounce.", 5 / 7: "That leaves out the tangential restitution."},
+        {
+            1.0: "Friction acts during the bounce.",
+            5 / 7: "That leaves out the tangential restitution.",
+        },
     ),
     "box-1": Exercise(
         1 + 0.4 / 2,
         "At 45°, half of v² is along the wall. The spin adds ½k·m·v∥².",
-        {1.0: "The speed is kept, and spin is added.", 1.4: "Only the speed along the wall makes spin."},
+        {
+            1.0: "The speed is kept, and spin is added.",
+            1.4: "Only the speed along the wall makes spin.",
+        },
     ),
     "box-2": Exercise(
         2 * 3 * (1 - exp(-1)),
         "Integrate v₀·exp(−t/τ) from 0 to τ.",
-        {6.0: "That is the distance after a very long time.", 6 * exp(-1): "That is the distance still to go."},
+        {
+            6.0: "That is the distance after a very long time.",
+            6 * exp(-1): "That is the distance still to go.",
+        },
     ),
     "hill-1": Exercise(
         sqrt(G * (0.04**2 / 0.03 + 0.0075)),
@@ -122,7 +165,9 @@ EXERCISES = {
         "It is a pendulum of length R_c − R, with (1 + k) times the inertia.",
         {
             2 * pi * sqrt((0.04**2 / 0.03 - 0.0075) / G): _NO_TURNING,
-            2 * pi * sqrt(1.4 * 0.04**2 / 0.03 / G): "The centre moves on a circle of radius R_c − R.",
+            2
+            * pi
+            * sqrt(1.4 * 0.04**2 / 0.03 / G): "The centre moves on a circle of radius R_c − R.",
         },
     ),
     "energy-1": Exercise(

@@ -36,7 +36,9 @@ class _Prose(mistune.HTMLRenderer):
         return str(convert(text, display="block"))
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        return super().link(text, re.sub(r"^[\w-]+\.ipynb$", lambda name: _page_name(name[0]), url), title)
+        return super().link(
+            text, re.sub(r"^[\w-]+\.ipynb$", lambda name: _page_name(name[0]), url), title
+        )
 
 
 def _output(output: Any) -> str:
@@ -52,7 +54,9 @@ def _output(output: Any) -> str:
 
 def _cell(cell: Any) -> str:
     if cell.cell_type == "markdown":
-        return str(mistune.create_markdown(renderer=_Prose(), plugins=["math", "table"])(cell.source))
+        return str(
+            mistune.create_markdown(renderer=_Prose(), plugins=["math", "table"])(cell.source)
+        )
     outputs = [_output(output) for output in cell.outputs if output.get("name") != "stderr"]
     return str(highlight(cell.source, PythonLexer(), HtmlFormatter())) + "".join(outputs)
 
@@ -62,7 +66,9 @@ def _executed(contents: bytes, folder: str) -> Any:
     notebook.cells.insert(0, nbformat.v4.new_code_cell(_STILLS))
     manager = AsyncKernelManager()
     manager.kernel_spec.argv[0] = sys.executable
-    client = NotebookClient(notebook, km=manager, store_widget_state=False, resources={"metadata": {"path": folder}})
+    client = NotebookClient(
+        notebook, km=manager, store_widget_state=False, resources={"metadata": {"path": folder}}
+    )
     return client.execute(cleanup_kc=True).cells[1:]
 
 

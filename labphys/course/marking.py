@@ -62,5 +62,9 @@ def check(name: str, answer: Any) -> None:
     if _is_blank(answer):
         verdict = "Not answered yet."
     else:
-        verdict = _mark_controller(answer) if name == CONTROLLER else _mark_number(EXERCISES[name], answer)
+        verdict = (
+            _mark_controller(answer)
+            if name == CONTROLLER
+            else _mark_number(EXERCISES[name], answer)
+        )
     print(f"{name}: {verdict}")

@@ -28,7 +28,9 @@ def film(run: Run, chance: np.random.Generator, slope: float | None = None) -> p
 
 
 def _seed(group: int | str, key: str) -> int:
-    return int.from_bytes(hashlib.sha256(f"{key}/{checks.plain_name(str(group))}".encode()).digest()[:8])
+    return int.from_bytes(
+        hashlib.sha256(f"{key}/{checks.plain_name(str(group))}".encode()).digest()[:8]
+    )
 
 
 def _specimen(group: int | str, key: str) -> tuple[Scenario, dict[str, float]]:
@@ -74,7 +76,9 @@ class Mystery:
 
     def drop(self, height: float = 0.5) -> pd.DataFrame:
         """Drop it from `height` metres for 1.5 s, filmed from the side."""
-        start = State((0, 0, self.scenario.ball.radius + checks.number("height", height, 0.02, 3, "m")))
+        start = State(
+            (0, 0, self.scenario.ball.radius + checks.number("height", height, 0.02, 3, "m"))
+        )
         return film(self._run(0, 1.5, start), self._chance, 0.0)
 
     def __repr__(self) -> str:

@@ -56,7 +56,13 @@ def measure_floor(found: Proximity, world: World, centre: Vec, guess: Vec) -> No
     for index in range(sim.relief_count):
         if world.features[world.relief[index]].kind == BUMP_FEATURE:
             point, normal = nearest_point(
-                world.features, world.relief, sim.relief_count, world.bump_table, centre, radius, guess
+                world.features,
+                world.relief,
+                sim.relief_count,
+                world.bump_table,
+                centre,
+                radius,
+                guess,
             )
             break
     on_rim = seated = False

@@ -194,7 +194,9 @@ def solve(
             if abs(load - c.sized_for) > tolerances.LOAD_CHANGE * load:
                 size_footprint(model, c, load)
             glide = tangential(velocity, normal) - (c.friction + c.bed)
-            roll = cross(spin, normal) + (c.slip_offset - model.inverse_k * (c.rolling - c.friction))
+            roll = cross(spin, normal) + (
+                c.slip_offset - model.inverse_k * (c.rolling - c.friction)
+            )
             friction, rolling, bed, exact = _solve_tangent_plane(model, c, glide, roll, dt)
             twist_limit = c.spin_lever * c.push
             twist = clamp(c.twist - model.k * dot(spin, normal), -twist_limit, twist_limit)

@@ -141,7 +141,11 @@ def _close_gaps(sim: Simulation, contacts: Rows[Contact]) -> None:
     for index in range(sim.contact_count):
         contact = contacts[index]
         gap = contact.here.gap
-        if contact.touching and contact.push > 0.0 and abs(gap) > tolerances.CLOSED * sim.model.touch:
+        if (
+            contact.touching
+            and contact.push > 0.0
+            and abs(gap) > tolerances.CLOSED * sim.model.touch
+        ):
             shift = -gap * contact.here.normal
             sim.body.position = sim.body.position + shift
             for other in range(sim.contact_count):

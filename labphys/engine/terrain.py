@@ -50,7 +50,9 @@ def bump_table() -> Matrix:
 @inlined
 def _cubic(a: float, b: float, c: float, d: float, t: float) -> Vec:
     """A cubic's value, slope and second derivative."""
-    return Vec(a + t * (b + t * (c + t * d)), b + t * (2.0 * c + 3.0 * t * d), 2.0 * c + 6.0 * t * d)
+    return Vec(
+        a + t * (b + t * (c + t * d)), b + t * (2.0 * c + 3.0 * t * d), 2.0 * c + 6.0 * t * d
+    )
 
 
 @inlined
@@ -106,7 +108,9 @@ def nearest_point(
         if s.h == 0.0 and s.hxx == 0.0 and x == centre.x and y == centre.y:
             return Vec(x, y, 0.0), UP
         above = centre.z - s.h
-        if above > 3.0 * radius:  # Out of reach for a step, and the nearest point may not be unique.
+        if (
+            above > 3.0 * radius
+        ):  # Out of reach for a step, and the nearest point may not be unique.
             return Vec(centre.x, centre.y, s.h), UP
         miss_x, miss_y = centre.x - x + above * s.hx, centre.y - y + above * s.hy
         xx, yy = 1.0 + s.hx * s.hx - above * s.hxx, 1.0 + s.hy * s.hy - above * s.hyy

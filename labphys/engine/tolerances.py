@@ -34,7 +34,7 @@ BOUNCES_AT_ONCE = 32
 BOUNCES_PER_STEP = 8
 
 SHORTEST_STEP = 1e-10  # s. A step this short is always accepted...
-SHORTEST_GROWTH = 1.02 # ...and each split raises that bound by this factor, so that time moves on.
+SHORTEST_GROWTH = 1.02  # ...and each split raises that bound by this factor, so that time moves on.
 SLIVER = 1e-13  # s. Less than this left of a step is rounding, and is dropped.
 RECOVERY = 1.5  # After a step was halved, each next one may be this much longer.
 CORRECTIONS = 3  # Tries at landing a step on a curved surface before it is halved.

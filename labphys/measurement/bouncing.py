@@ -2,16 +2,11 @@
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from .. import boards
-from ..board import Board
 from ..checks import InputError
-from ..features import Wall
 from ..run import Run
 from ..scenario import Scenario
 from ..simulation import simulate
@@ -35,7 +30,9 @@ class Drop(Setup):
 
     def prepare(self, track: pd.DataFrame, s: Scenario, free: Collection[str]) -> None:
         self.data |= {"z": track["z"].to_numpy(float)} if "z" in track else {}
-        self.axis = max(self.data, key=lambda key: np.nanmax(self.data[key]) - np.nanmin(self.data[key]))
+        self.axis = max(
+            self.data, key=lambda key: np.nanmax(self.data[key]) - np.nanmin(self.data[key])
+        )
         self.data = {self.axis: self.data[self.axis]}
         self.drop_flat_axes()
         self.prepare_flight(s)
@@ -59,9 +56,14 @@ class Drop(Setup):
         self._judge_fall(-acceleration, s, len(self.t[flight]))
         self.guesses = {"gravity": abs(acceleration)}
         start = {"height": Unknown(place, 0.1), "rise": speed(rate)}
-        released = {"height": Unknown(np.nanmax(height[:last]), 0.1), "release": Unknown(held, 0.1, 0, self.t[-1])}
+        released = {
+            "height": Unknown(np.nanmax(height[:last]), 0.1),
+            "release": Unknown(held, 0.1, 0, self.t[-1]),
+        }
         if self.bounces:
-            start["floor"] = released["floor"] = self._first_bounce(height, place, rate, acceleration, s)
+            start["floor"] = released["floor"] = self._first_bounce(
+                height, place, rate, acceleration, s
+            )
             self.stages = [*self.t[self.bounces[1:12]], math.inf]
         else:
             self.usual = ("gravity",)
@@ -76,7 +78,9 @@ class Drop(Setup):
                 f"{1 / math.sqrt(ratio):.3g} times as long. Check the unit and the clock's frame rate."
             )
 
-    def _first_bounce(self, height: Floats, place: float, rate: float, fall: float, s: Scenario) -> Unknown:
+    def _first_bounce(
+        self, height: Floats, place: float, rate: float, fall: float, s: Scenario
+    ) -> Unknown:
         """Guess the floor's level and e from where the flights before and after it meet."""
         row = self.bounces[0]
         after = slice(row + 1, self.bounces[1] if len(self.bounces) > 1 else None)
@@ -86,16 +90,23 @@ class Drop(Setup):
         before = place + self.t[row] * (rate + arriving) / 2
         wait = float(np.clip((level - before) / (arriving - leaving or 1), -0.05, 0.05))
         if arriving < 0:
-            ratio, hit = float(np.clip(-(leaving + fall * wait) / (arriving + fall * wait), 0.02, 0.995)), abs(arriving)
+            ratio, hit = (
+                float(np.clip(-(leaving + fall * wait) / (arriving + fall * wait), 0.02, 0.995)),
+                abs(arriving),
+            )
             self.guesses["floor.e"] = 1 / (1 + (1 / ratio - 1) / hit**s.floor.e_exponent)
         return Unknown(before + arriving * wait, 0.1)
 
-    def fly(self, s: Scenario, start: Values, across: float = 0.0, spin: float = 0.0) -> tuple[Floats, Run]:
+    def fly(
+        self, s: Scenario, start: Values, across: float = 0.0, spin: float = 0.0
+    ) -> tuple[Floats, Run]:
         # With no bounce to place it, the floor is put out of reach.
         floor = start.get("floor", start["height"] - 1e3 * (1 + self.t[-1]) ** 2)
         z = s.ball.radius + max(start["height"] - floor, 0.0)
         run = self.run(s, State((0, 0, z), (across, 0, start.get("rise", 0.0)), (0, -spin, 0)))
-        return positions(run, self.t - start.get("release", 0.0)) + np.array([0, 0, floor - s.ball.radius]), run
+        return positions(run, self.t - start.get("release", 0.0)) + np.array(
+            [0, 0, floor - s.ball.radius]
+        ), run
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
         path, run = self.fly(s, start)
@@ -113,7 +124,9 @@ class Rebound(Drop):
         if "y" in self.data:
             self.prepare_flight(s)
         if "y" not in self.data or not self.bounces:
-            raise InputError("This track has no bounce in y. Film it from the side, with frames before and after.")
+            raise InputError(
+                "This track has no bounce in y. Film it from the side, with frames before and after."
+            )
         flight = slice(self.bounces[0])
         place, rate, _ = parabola(self.t[flight], self.data.get("x", 0 * self.t)[flight])
         self.starts = [self.starts[0] | {"x": Unknown(place, 0.1), "across": speed(rate)}]
@@ -127,7 +140,9 @@ class Rebound(Drop):
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
         path, run = self.fly(s, start, start["across"], start.get("spin", 0.0) / self._radius)
         samples = run.columns("samples")
-        angle = np.interp(self.t, samples["t"], 2 * np.unwrap(np.arctan2(-samples["qy"], samples["qw"])))
+        angle = np.interp(
+            self.t, samples["t"], 2 * np.unwrap(np.arctan2(-samples["qy"], samples["qw"]))
+        )
         arc = start.get("arc", 0.0) + self._radius * angle
         return {"x": start["x"] + path[:, 0], "y": self.up * path[:, 2], "arc": arc}, run
 
@@ -147,18 +162,26 @@ class Bounces(Setup):
         usual = float(np.median(ratios))
         jitter = 1.5 * float(np.median(abs(gaps[1:] - usual * gaps[:-1])))
         # A microphone misses the last, quiet bounces, or hears echoes between them.
-        odd = np.flatnonzero(abs(gaps[1:] - usual * gaps[:-1]) > np.maximum(6 * jitter, 0.04 * gaps[:-1]))
+        odd = np.flatnonzero(
+            abs(gaps[1:] - usual * gaps[:-1]) > np.maximum(6 * jitter, 0.04 * gaps[:-1])
+        )
         if len(odd):
             kept = int(odd[0]) + 2
-            self.doubts.append(f"The last {len(self.t) - kept} bounce times were left out: their intervals break the pattern.")
+            self.doubts.append(
+                f"The last {len(self.t) - kept} bounce times were left out: their intervals break the pattern."
+            )
             self.t, self.clock, ratios = self.t[:kept], self.clock[:kept], ratios[: kept - 2]
         if len(self.t) < 4:
-            raise InputError("Fewer than four bounces in a row follow one pattern. Check the first times.")
+            raise InputError(
+                "Fewer than four bounces in a row follow one pattern. Check the first times."
+            )
         self.data = {"t": self.clock}
         self.measured = {"interval_ratio": float(ratios.mean())}
         self.guesses = {"floor.e": min(usual, 0.99)}
         if usual >= 1 or gaps[0] > 3:
-            self.doubts.append("These intervals are implausible for a bouncing ball. Check the time unit.")
+            self.doubts.append(
+                "These intervals are implausible for a bouncing ball. Check the time unit."
+            )
         launch = speed(s.gravity * gaps[0] / 2)._replace(low=1e-3)
         first = Unknown(self.clock[0], 0.1)
         self.starts = [{"first": first, "launch": launch}, {"first": first, "first launch": launch}]
@@ -170,7 +193,7 @@ class Bounces(Setup):
         times = start["first"] + np.pad(hits, (0, len(self.t)), mode="edge")[: len(self.t)]
         if "first launch" in start and len(hits) > 2:
             flights, seen = np.diff(hits)[::-1], np.diff(self.t)[:-1]
-            times[2:] = self.clock[1:-1] + seen * np.interp(seen, flights[1:], flights[:-1] / flights[1:])
+            times[2:] = self.clock[1:-1] + seen * np.interp(
+                seen, flights[1:], flights[:-1] / flights[1:]
+            )
         return {"t": times}, run
-
-

@@ -22,13 +22,17 @@ _SEPARATORS = "\t", ";", "|", ",", _SPACES
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,' ]*|[.,]\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
 _EMPTY = {"", "-", "–", "—", "nan", "na", "n/a", "#n/a", "null", "none"}
-_TYPOGRAPHY = str.maketrans({"−": "-", "\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "’": "'"})
+_TYPOGRAPHY = str.maketrans(
+    {"−": "-", "\xa0": " ", "\u202f": " ", "\u200b": "", "\ufeff": "", "’": "'"}
+)
 
 
 class Sheet(NamedTuple):
     name: str
     rows: list[list[Any]]  # Row n is line n + 1. A cell is text, or a spreadsheet's number.
-    aligned: bool = True  # False if only spaces part the cells, so that an empty one cannot be seen.
+    aligned: bool = (
+        True  # False if only spaces part the cells, so that an empty one cannot be seen.
+    )
 
 
 def is_empty(cell: Any) -> bool:
@@ -65,13 +69,18 @@ def _bounded(rows: Iterable[Iterable[Any]], name: str) -> list[list[Any]]:
         kept.append([_tidy(cell) for cell in row])
         cells += len(kept[-1])
         if len(kept) > MOST_ROWS or cells > _MOST_CELLS:
-            raise InputError(f"{name} is over the limit of {MOST_ROWS:,} rows or {_MOST_CELLS:,} cells.")
+            raise InputError(
+                f"{name} is over the limit of {MOST_ROWS:,} rows or {_MOST_CELLS:,} cells."
+            )
     return kept
 
 
 def _split(lines: list[str], separator: str) -> Iterable[list[str]]:
     if separator == _SPACES:
-        return ([word.strip('"') for word in re.findall(r'"[^"]*"|\S+(?: ?[(\[][^)\]]*[)\]])?', line)] for line in lines)
+        return (
+            [word.strip('"') for word in re.findall(r'"[^"]*"|\S+(?: ?[(\[][^)\]]*[)\]])?', line)]
+            for line in lines
+        )
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
@@ -102,17 +111,24 @@ def _text_sheet(data: bytes, name: str) -> Sheet:
         separator = max(_SEPARATORS, key=lambda each: _fitness(lines[:_SAMPLED_LINES], each))
         return Sheet("", _bounded(_split(lines, separator), name), aligned=separator != _SPACES)
     except csv.Error as error:
-        raise InputError(f"{name} is not a table of text ({error}). Export it as CSV or xlsx.") from error
+        raise InputError(
+            f"{name} is not a table of text ({error}). Export it as CSV or xlsx."
+        ) from error
 
 
 def _workbook(data: bytes, name: str) -> list[Sheet]:
     import openpyxl
 
     try:
-        if sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _UNPACKED_BYTES:
+        if (
+            sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            > _UNPACKED_BYTES
+        ):
             raise InputError(f"{name} unpacks to over the limit of {_UNPACKED_BYTES // 10**6} MB.")
         sheets = []
-        for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        for sheet in openpyxl.load_workbook(
+            io.BytesIO(data), read_only=True, data_only=True
+        ).worksheets:
             sheet.reset_dimensions()  # Some programs state them wrongly, which would cut rows off.
             sheets.append(Sheet(sheet.title, _bounded(sheet.iter_rows(values_only=True), name)))
         return sheets
@@ -162,5 +178,7 @@ def to_numbers(cells: list[tuple[int, Any]], decimal: str | None, name: str) -> 
             )
         numbers.append(_parse(cell, mark))
         if not math.isfinite(numbers[-1]):
-            raise InputError(f"{name}, line {line}: {shown(cell)} is not a number. Correct it, or delete the line.")
+            raise InputError(
+                f"{name}, line {line}: {shown(cell)} is not a number. Correct it, or delete the line."
+            )
     return numbers

@@ -26,7 +26,10 @@ class Estimate(NamedTuple):
 
 def _misses(setup: Setup, s: Scenario, start: Values, until: float) -> list[Floats]:
     model, _ = setup.predict(s, start)
-    return [(model[key] - data)[np.isfinite(data) & (setup.t <= until)] for key, data in setup.data.items()]
+    return [
+        (model[key] - data)[np.isfinite(data) & (setup.t <= until)]
+        for key, data in setup.data.items()
+    ]
 
 
 def _variance(misses: Floats, freedom: float) -> float:
@@ -44,8 +47,14 @@ def _covariance(jacobian: Floats, misses: list[Floats], shared: int) -> Floats:
     left, strengths, right = np.linalg.svd(jacobian / sizes, full_matrices=False)
     seen = strengths > _UNSEEN
     response = (right[seen].T / strengths[seen]) @ left[:, seen].T / sizes[:, None]
-    leverage = np.split(np.square(left[:, seen]).sum(axis=1), np.cumsum([len(part) for part in misses])[:-1])
-    variances = [np.full(len(part), _variance(part, 1 - used.mean())) for part, used in zip(misses, leverage, strict=True) if len(part)]
+    leverage = np.split(
+        np.square(left[:, seen]).sum(axis=1), np.cumsum([len(part) for part in misses])[:-1]
+    )
+    variances = [
+        np.full(len(part), _variance(part, 1 - used.mean()))
+        for part, used in zip(misses, leverage, strict=True)
+        if len(part)
+    ]
     covariance = (response[:shared] * np.concatenate(variances)) @ response[:shared].T
     blind = (right[~seen].T @ right[~seen])[:shared, :shared]
     return np.where(abs(blind) > 1e-4, np.inf, covariance)
@@ -60,22 +69,33 @@ def estimate(
 ) -> Estimate:
     """Fit the `shared` unknowns and each track's start, to the data up to each stage in turn."""
     groups = [shared, *starts]
-    guess, scale, low, high = np.array([unknown for group in groups for unknown in group.values()]).T
+    guess, scale, low, high = np.array(
+        [unknown for group in groups for unknown in group.values()]
+    ).T
     ends = np.cumsum([len(group) for group in groups])[:-1]
 
     def named(x: Floats) -> list[Values]:
         parts = np.split((guess + scale * (x - 1)).clip(low, high), ends)
-        return [dict(zip(group, part.tolist(), strict=True)) for group, part in zip(groups, parts, strict=True)]
+        return [
+            dict(zip(group, part.tolist(), strict=True))
+            for group, part in zip(groups, parts, strict=True)
+        ]
 
     # A derivative with respect to one track's start leaves the other tracks as they were.
     @lru_cache(maxsize=4 * len(setups))
-    def misses_of(index: int, values: tuple[float, ...], start: tuple[float, ...], until: float) -> list[Floats]:
+    def misses_of(
+        index: int, values: tuple[float, ...], start: tuple[float, ...], until: float
+    ) -> list[Floats]:
         s = scenario(dict(zip(shared, values, strict=True)))
         return _misses(setups[index], s, dict(zip(starts[index], start, strict=True)), until)
 
     def misses(x: Floats, until: float) -> list[Floats]:
         values, *each = (tuple(group.values()) for group in named(x))
-        return [part for index, start in enumerate(each) for part in misses_of(index, values, start, until)]
+        return [
+            part
+            for index, start in enumerate(each)
+            for part in misses_of(index, values, start, until)
+        ]
 
     # Every unknown starts at 1 in units of its scale, which suits scipy's relative steps.
     bounds = 1 + (low - guess) / scale, 1 + (high - guess) / scale
@@ -84,7 +104,9 @@ def estimate(
         solution = least_squares(
             lambda x, until=until: np.concatenate(misses(x, until)),  # type: ignore[misc]
             x,
-            jac=lambda x, until=until: _jacobian(lambda x: np.concatenate(misses(x, until)), x, *bounds),  # type: ignore[misc]
+            jac=lambda x, until=until: _jacobian(
+                lambda x: np.concatenate(misses(x, until)), x, *bounds
+            ),  # type: ignore[misc]
             bounds=bounds,
             x_scale="jac",
             gtol=1e-14,
@@ -101,4 +123,9 @@ def _jacobian(function: Callable[[Floats], Floats], x: Floats, low: Floats, high
     """Central differences with a fixed step. scipy's step vanishes where an unknown passes zero."""
     steps = _STEP * np.eye(len(x))
     ups, downs = np.minimum(x + steps, high), np.maximum(x - steps, low)
-    return np.column_stack([(function(up) - function(down)) / (up - down).max() for up, down in zip(ups, downs, strict=True)])
+    return np.column_stack(
+        [
+            (function(up) - function(down)) / (up - down).max()
+            for up, down in zip(ups, downs, strict=True)
+        ]
+    )

@@ -112,7 +112,13 @@ def scale_of(column: Column, given: Any, name: str) -> float:
                 f"{next(iter(known))!r}, or with the size of one step in SI."
             )
         return stated or 1.0
-    asked = known[choice(argument, given, known)] if isinstance(given, str) else number(argument, given, 0, above=True)
+    asked = (
+        known[choice(argument, given, known)]
+        if isinstance(given, str)
+        else number(argument, given, 0, above=True)
+    )
     if stated and not math.isclose(stated, asked):
-        raise InputError(f"{name} says that {column.role} is in {column.unit}, but {argument} is {shown(given)}. Leave {argument} out.")
+        raise InputError(
+            f"{name} says that {column.role} is in {column.unit}, but {argument} is {shown(given)}. Leave {argument} out."
+        )
     return asked

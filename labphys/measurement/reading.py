@@ -28,7 +28,10 @@ class _Table(NamedTuple):
 
 
 def _first_data_row(sheet: Sheet, after: int = 0) -> int:
-    return next((n for n in range(after, len(sheet.rows)) if cells.holds_data(sheet.rows[n])), len(sheet.rows))
+    return next(
+        (n for n in range(after, len(sheet.rows)) if cells.holds_data(sheet.rows[n])),
+        len(sheet.rows),
+    )
 
 
 def _by_header(sheet: Sheet, enough: Callable[[Collection[str]], bool]) -> _Table | None:
@@ -39,7 +42,11 @@ def _by_header(sheet: Sheet, enough: Callable[[Collection[str]], bool]) -> _Tabl
         first = _first_data_row(sheet, line + 1)
         columns = headers.read_header(sheet.rows[:first], line)
         # A line with numbers under the named columns is data, whatever else it holds.
-        numbered = (n for n in range(line + 1, first) if any(cells.is_number(_cell(sheet.rows[n], c)) for c in columns))
+        numbered = (
+            n
+            for n in range(line + 1, first)
+            if any(cells.is_number(_cell(sheet.rows[n], c)) for c in columns)
+        )
         if (first := next(numbered, first)) < len(sheet.rows):
             return _Table(sheet, first, columns)
     return None
@@ -50,22 +57,32 @@ def _by_caller(sheet: Sheet, names: Names) -> _Table | None:
     if first == len(sheet.rows):
         return None
     if isinstance(names, str) or not isinstance(names, Mapping | Sequence):
-        raise InputError(f'columns must be a list such as ["t", "x", "y"], or a dict, not {shown(names)}.')
-    places = names if isinstance(names, Mapping) else {role: n for n, role in enumerate(names) if role}
+        raise InputError(
+            f'columns must be a list such as ["t", "x", "y"], or a dict, not {shown(names)}.'
+        )
+    places = (
+        names if isinstance(names, Mapping) else {role: n for n, role in enumerate(names) if role}
+    )
     above = [row for row in sheet.rows[:first] if not all(map(cells.is_empty, row))]
     found = {str(heading): place for row in above for place, heading in enumerate(row) if heading}
     columns = []
     for role, place in places.items():
         if isinstance(place, str):
             place = found[checks.choice("heading", place, found)]
-        place = checks.whole_number(f"The column for {role}", place, 0, max(map(len, sheet.rows)) - 1)
+        place = checks.whole_number(
+            f"The column for {role}", place, 0, max(map(len, sheet.rows)) - 1
+        )
         role = checks.choice("quantity", role, headers.UNITS)
         columns.append(Column(place, role, headers.unit_over(above, place)))
     return _Table(sheet, first, columns)
 
 
 def _find_table(
-    source: files.Source, sheet: str | None, names: Names, enough: Callable[[Collection[str]], bool], wanted: str
+    source: files.Source,
+    sheet: str | None,
+    names: Names,
+    enough: Callable[[Collection[str]], bool],
+    wanted: str,
 ) -> tuple[str, _Table]:
     name = files.source_name(source)
     sheets = cells.read_sheets(files.read_bytes(source, cells.MEGABYTES), name)
@@ -75,17 +92,32 @@ def _find_table(
     sheets = [each for each in sheets if _first_data_row(each) < len(each.rows)]
     if not sheets:
         raise InputError(f"{name} has no rows of numbers. Export the table as text, CSV or xlsx.")
-    if names is None and enough({"t"}) and all(len(row) <= 1 for row in sheets[0].rows) and not _by_header(sheets[0], enough):
+    if (
+        names is None
+        and enough({"t"})
+        and all(len(row) <= 1 for row in sheets[0].rows)
+        and not _by_header(sheets[0], enough)
+    ):
         names = ["t"]
-    found = [_by_header(each, enough) if names is None else _by_caller(each, names) for each in sheets]
-    tables = [table for table in found if table and enough({column.role for column in table.columns})]
+    found = [
+        _by_header(each, enough) if names is None else _by_caller(each, names) for each in sheets
+    ]
+    tables = [
+        table for table in found if table and enough({column.role for column in table.columns})
+    ]
     if len(tables) > 1:
         titles = [table.sheet.name for table in tables]
-        raise InputError(f"{name} has data on several sheets: {titles}. Choose one with sheet={titles[0]!r}.")
+        raise InputError(
+            f"{name} has data on several sheets: {titles}. Choose one with sheet={titles[0]!r}."
+        )
     if tables:
         return name, tables[0]
     above = [row for row in sheets[0].rows[: _first_data_row(sheets[0])] if any(row)]
-    cause = f"has no header that names {wanted}: it found {shown(above[-1])}" if above else "has no header"
+    cause = (
+        f"has no header that names {wanted}: it found {shown(above[-1])}"
+        if above
+        else "has no header"
+    )
     raise InputError(
         f'{name} {cause}. Name the columns in order with columns=["t", "x", "y"], or pick them with '
         'columns={"t": "Frame", "x": 1}. For frame numbers, add time_unit=1/30.'
@@ -100,36 +132,67 @@ def _choose_track(columns: list[Column], track: str | int | None, name: str) -> 
     tracks = headers.group_tracks(columns)
     labels = [label for label, _ in tracks]
     if isinstance(track, str):
-        endings = [label for label in labels if checks.plain_name(label).endswith(checks.plain_name(track))]
+        endings = [
+            label for label in labels if checks.plain_name(label).endswith(checks.plain_name(track))
+        ]
         label = endings[0] if len(endings) == 1 else checks.choice("track", track, labels)
         if labels.count(label) == 1:
             return tracks[labels.index(label)][1]
     elif track is not None:
         return tracks[checks.whole_number("track", track, 0, len(tracks) - 1)][1]
     if len(tracks) > 1:
-        options = [repr(label) if label and labels.count(label) == 1 else str(n) for n, label in enumerate(labels)]
-        raise InputError(f"{name} holds several tracks. Choose one with " + " or ".join(f"track={o}" for o in options) + ".")
+        options = [
+            repr(label) if label and labels.count(label) == 1 else str(n)
+            for n, label in enumerate(labels)
+        ]
+        raise InputError(
+            f"{name} holds several tracks. Choose one with "
+            + " or ".join(f"track={o}" for o in options)
+            + "."
+        )
     return tracks[0][1]
 
 
-def _values(table: _Table, columns: dict[str, Column], units: dict[str, Any], decimal: str | None, name: str) -> pd.DataFrame:
+def _values(
+    table: _Table, columns: dict[str, Column], units: dict[str, Any], decimal: str | None, name: str
+) -> pd.DataFrame:
     """The columns in SI, indexed by line number, without the rows that say nothing."""
     if decimal not in (None, ".", ","):
         raise InputError(f'decimal is {shown(decimal)}. Give "." or ",".')
-    rows = {n + 1: row for n, row in enumerate(table.sheet.rows) if n >= table.first and any(cell != "" for cell in row)}
+    rows = {
+        n + 1: row
+        for n, row in enumerate(table.sheet.rows)
+        if n >= table.first and any(cell != "" for cell in row)
+    }
     rows = {line: row for line, row in rows.items() if not cells.is_comment(row)}
-    last = max(line for line, row in rows.items() if any(map(cells.is_number, row)) and (cells.holds_data(row) or any(cells.is_number(_cell(row, c)) for c in columns.values())))
-    if footer := [line for line in rows if line > last and not all(map(cells.is_empty, rows[line]))]:
-        _warn(f"{name}: the text from line {footer[0]} on was left out, since it holds no measurement.")
+    last = max(
+        line
+        for line, row in rows.items()
+        if any(map(cells.is_number, row))
+        and (cells.holds_data(row) or any(cells.is_number(_cell(row, c)) for c in columns.values()))
+    )
+    if footer := [
+        line for line in rows if line > last and not all(map(cells.is_empty, rows[line]))
+    ]:
+        _warn(
+            f"{name}: the text from line {footer[0]} on was left out, since it holds no measurement."
+        )
     rows = {line: row for line, row in rows.items() if line <= last}
     _check_widths(table, rows, columns, name)
-    picked = [(line, _cell(row, column)) for line, row in rows.items() for column in columns.values()]
+    picked = [
+        (line, _cell(row, column)) for line, row in rows.items() for column in columns.values()
+    ]
     numbers = np.reshape(cells.to_numbers(picked, decimal, name), (len(rows), len(columns)))
-    scales = [headers.scale_of(column, units.get(headers.UNITS[role][0]), name) for role, column in columns.items()]
+    scales = [
+        headers.scale_of(column, units.get(headers.UNITS[role][0]), name)
+        for role, column in columns.items()
+    ]
     return pd.DataFrame(numbers * scales, list(rows), list(columns)).dropna(how="all")
 
 
-def _check_widths(table: _Table, rows: dict[int, list[Any]], columns: dict[str, Column], name: str) -> None:
+def _check_widths(
+    table: _Table, rows: dict[int, list[Any]], columns: dict[str, Column], name: str
+) -> None:
     """A row with more cells than the header, or a gap between spaces, would shift its values."""
     above = [len(row) for row in table.sheet.rows[: table.first]]
     widest = max(above) if any(above) else len(next(iter(rows.values())))
@@ -137,7 +200,11 @@ def _check_widths(table: _Table, rows: dict[int, list[Any]], columns: dict[str, 
     usual = int(np.median([len(row) for row in rows.values()]))
     for line, row in rows.items():
         too_many = any(map(cells.is_number, row[widest:]))
-        too_few = not table.sheet.aligned and 1 < len(row) < usual and (len(row) < needed or (inner and inner[0] <= line <= inner[-1]))
+        too_few = (
+            not table.sheet.aligned
+            and 1 < len(row) < usual
+            and (len(row) < needed or (inner and inner[0] <= line <= inner[-1]))
+        )
         if too_many or too_few:
             raise InputError(
                 f"{name}, line {line}: it has {len(row)} cells where the header has {widest}, so its "
@@ -147,7 +214,9 @@ def _check_widths(table: _Table, rows: dict[int, list[Any]], columns: dict[str, 
 
 def _in_time_order(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     if frame["t"].isna().any():
-        raise InputError(f"{name}, line {frame['t'].isna().idxmax()}: the time is empty. Fill it in, or delete the line.")
+        raise InputError(
+            f"{name}, line {frame['t'].isna().idxmax()}: the time is empty. Fill it in, or delete the line."
+        )
     steps = np.diff(frame["t"])
     if len(steps) and (steps < 0).all():
         frame = frame[::-1]
@@ -184,14 +253,20 @@ def read_track(
         return "t" in roles and any(axis in roles for axis in "xyz")
 
     name, table = _find_table(source, sheet, columns, enough, "a time column and a position")
-    chosen = {role: c for role, c in _choose_track(table.columns, track, name).items() if role != "interval"}
+    chosen = {
+        role: c
+        for role, c in _choose_track(table.columns, track, name).items()
+        if role != "interval"
+    }
     units = {"unit": unit, "time_unit": time_unit, "angle_unit": angle_unit}
     frame = _values(table, chosen, units, decimal, name).dropna(axis="columns", how="all")
     if not enough(frame.columns):
         raise InputError(f"{name}: the time or position columns of this track are empty.")
     unmarked = frame.drop(columns="t").isna().all(axis="columns")
     if unmarked.any():
-        _warn(f"{name}: left out {unmarked.sum()} row(s) with a time but no position, from line {unmarked.idxmax()}.")
+        _warn(
+            f"{name}: left out {unmarked.sum()} row(s) with a time but no position, from line {unmarked.idxmax()}."
+        )
     kept = ["t", "x", "y", *(key for key in ("z", "angle") if key in frame)]
     return _in_time_order(frame[~unmarked].reindex(columns=kept, fill_value=0.0), name)
 
@@ -206,11 +281,15 @@ def read_bounces(
     decimal: str | None = None,
 ) -> pd.DataFrame:
     """A table of the time t of each bounce, from a column of times or else of intervals."""
-    name, table = _find_table(source, sheet, columns, lambda roles: "t" in roles or "interval" in roles, "a time column")
+    name, table = _find_table(
+        source, sheet, columns, lambda roles: "t" in roles or "interval" in roles, "a time column"
+    )
     role = "t" if any(column.role == "t" for column in table.columns) else "interval"
     chosen = _choose_track([column for column in table.columns if column.role == role], track, name)
     frame = _values(table, chosen, {"time_unit": time_unit}, decimal, name)
     if role == "interval":
         frame = frame[frame[role] != 0]
-        return _in_time_order(pd.DataFrame({"t": np.cumsum([0, *frame[role]])}, [0, *frame.index]), name)
+        return _in_time_order(
+            pd.DataFrame({"t": np.cumsum([0, *frame[role]])}, [0, *frame.index]), name
+        )
     return _in_time_order(frame, name)

@@ -2,19 +2,15 @@
 
 import math
 from collections.abc import Collection
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from .. import boards
 from ..board import Board
 from ..checks import InputError
 from ..features import Wall
 from ..run import Run
 from ..scenario import Scenario
-from ..simulation import simulate
 from ..state import State
 from .setup import Floats, Setup, Unknown, Values, parabola, positions, release_time, speed
 
@@ -50,15 +46,28 @@ class Coast(Setup):
         self.measured = {"acceleration": parabola(self.t, distance)[2], "speed": first_speed}
         if slowing < 0 or slides:
             braking = abs(slowing) / (s.gravity or 1)
-            self.guesses = {"floor.mu_k": braking} if slides else {"floor.b0": braking * (1 + s.ball.k) * s.ball.radius}
+            self.guesses = (
+                {"floor.mu_k": braking}
+                if slides
+                else {"floor.b0": braking * (1 + s.ball.k) * s.ball.radius}
+            )
         if self.measured["acceleration"] * self.t[-1] > 0.1 * abs(first_speed) and not slides:
             self.doubts.append("The ball speeds up, so this is no coast on a level floor.")
         self.drop_flat_axes()
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
-        velocity = start["speed"] * np.array([math.cos(start["heading"]), math.sin(start["heading"])])
+        velocity = start["speed"] * np.array(
+            [math.cos(start["heading"]), math.sin(start["heading"])]
+        )
         spin = start.get("roll", 1.0) / s.ball.radius * np.array([-velocity[1], velocity[0], 0])
-        run = self.run(s, State((start["x"], start["y"]), tuple(velocity), tuple(spin.clip(-999 / s.ball.radius, 999 / s.ball.radius))))
+        run = self.run(
+            s,
+            State(
+                (start["x"], start["y"]),
+                tuple(velocity),
+                tuple(spin.clip(-999 / s.ball.radius, 999 / s.ball.radius)),
+            ),
+        )
         x, y, _ = positions(run, self.t).T
         return {"x": x, "y": y}, run
 
@@ -81,13 +90,21 @@ class Slope(Setup):
         self._middle, self._given = middle, track.attrs.get("slope")
         angle = math.atan2(along[1], along[0])
         if self._given is None and not 0.05 < self._tilt(angle) < 89:
-            raise InputError("This track shows no slope. Film it from the side, or pass slope= in degrees.")
+            raise InputError(
+                "This track shows no slope. Film it from the side, or pass slope= in degrees."
+            )
         if self._given is None and along[1] > 0:
             self.doubts.append("The ball accelerates toward +y, so y was taken to point down.")
         line = {"angle": Unknown(angle, 0.1), "aside": Unknown(0, 0.1)}
         held = release_time(self.t, distance)
         self.starts = [line | {"place": Unknown(place, 0.1), "speed": speed(first_speed)}]
-        self.starts.append(line | {"place": Unknown(np.nanmin(distance), 0.1), "release": Unknown(held, 0.1, 0, self.t[-1])})
+        self.starts.append(
+            line
+            | {
+                "place": Unknown(np.nanmin(distance), 0.1),
+                "release": Unknown(held, 0.1, 0, self.t[-1]),
+            }
+        )
         moving = self.t >= held
         acceleration = parabola(self.t[moving], distance[moving])[2]
         pull = s.gravity * math.sin(math.radians(self._tilt(angle)))
@@ -102,13 +119,24 @@ class Slope(Setup):
                 "slope. Check the length unit, the frame rate and that the camera was level."
             )
         slope = math.radians(self.measured["slope"])
-        self.guesses = {"ball.k": 1 / max(share, 0.34) - 1, "floor.mu_k": math.tan(slope) * (1 - share)}
+        self.guesses = {
+            "ball.k": 1 / max(share, 0.34) - 1,
+            "floor.mu_k": math.tan(slope) * (1 - share),
+        }
 
     def _tilt(self, angle: float) -> float:
-        return math.degrees(math.asin(abs(math.sin(angle)))) if self._given is None else float(self._given)
+        return (
+            math.degrees(math.asin(abs(math.sin(angle))))
+            if self._given is None
+            else float(self._given)
+        )
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
-        run = self.run(s, State(None, (start.get("speed", 0.0), 0), "rolling"), min(self._tilt(start["angle"]), 89))
+        run = self.run(
+            s,
+            State(None, (start.get("speed", 0.0), 0), "rolling"),
+            min(self._tilt(start["angle"]), 89),
+        )
         along = start["place"] + positions(run, self.t - start.get("release", 0.0))[:, 0]
         point = (along + 1j * start["aside"]) * np.exp(1j * start["angle"]) + complex(*self._middle)
         return {"x": point.real, "y": point.imag}, run
@@ -118,28 +146,48 @@ class WallRebound(Setup):
     """A ball that rolls into a wall, from above. The wall runs along x or along y."""
 
     usual = ("wall.e",)
-    _TABLE = Board((2000.0, 2000.0), [Wall((1000.0, 1001.0), (0.0, 2000.0), 100.0)], start=(1, 1), name="one wall")
+    _TABLE = Board(
+        (2000.0, 2000.0),
+        [Wall((1000.0, 1001.0), (0.0, 2000.0), 100.0)],
+        start=(1, 1),
+        name="one wall",
+    )
 
     def prepare(self, track: pd.DataFrame, s: Scenario, free: Collection[str]) -> None:
         def turning(option: tuple[str, float]) -> float:
             values = option[1] * pd.Series(self.data[option[0]]).dropna().to_numpy()
             return float(values.max() - max(values[0], values[-1]))
 
-        self.axis, self.toward = option = max(((a, sign) for a in "xy" for sign in (1.0, -1.0)), key=turning)
+        self.axis, self.toward = option = max(
+            ((a, sign) for a in "xy" for sign in (1.0, -1.0)), key=turning
+        )
         self.other = "y" if self.axis == "x" else "x"
         into = self.toward * self.data[self.axis]
         row = int(np.nanargmax(into))
         if turning(option) <= 0 or row < 3:
-            raise InputError("The ball does not come back in this track. Film it before and after the wall.")
-        (place, rate, _), (side, drift, _) = (parabola(self.t[:row], v[:row]) for v in (into, self.data[self.other]))
-        start = {"place": Unknown(place, 0.1), "speed": speed(rate), "side": Unknown(side, 0.1), "drift": speed(drift)}
+            raise InputError(
+                "The ball does not come back in this track. Film it before and after the wall."
+            )
+        (place, rate, _), (side, drift, _) = (
+            parabola(self.t[:row], v[:row]) for v in (into, self.data[self.other])
+        )
+        start = {
+            "place": Unknown(place, 0.1),
+            "speed": speed(rate),
+            "side": Unknown(side, 0.1),
+            "drift": speed(drift),
+        }
         self.starts = [start | {"wall": Unknown(into[row], 0.1)}]
         self.drop_flat_axes()
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
         x = 1000 - s.ball.radius - min(max(start["wall"] - start["place"], 0.0), 900)
-        run = self.run(s.vary({"board": self._TABLE}), State((x, 1000), (start["speed"], start["drift"]), "rolling"))
+        run = self.run(
+            s.vary({"board": self._TABLE}),
+            State((x, 1000), (start["speed"], start["drift"]), "rolling"),
+        )
         path = positions(run, self.t) - (x, 1000, 0)
-        return {self.axis: self.toward * (start["place"] + path[:, 0]), self.other: start["side"] + path[:, 1]}, run
-
-
+        return {
+            self.axis: self.toward * (start["place"] + path[:, 0]),
+            self.other: start["side"] + path[:, 1],
+        }, run

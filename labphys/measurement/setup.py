@@ -8,10 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from .. import boards
-from ..board import Board
 from ..checks import InputError
-from ..features import Wall
 from ..run import Run
 from ..scenario import Scenario
 from ..simulation import simulate
@@ -73,7 +70,9 @@ def positions(run: Run, t: Floats) -> Floats:
     side = row + (hits.searchsorted(t) > earlier)
     gap = (t - knots[side])[:, None]
     falling = (samples["normal_force"][side] == 0)[:, None] * (0, 0, -run.scenario.gravity)
-    return np.where((later > earlier)[:, None], place[side] + gap * (velocity[side] + gap * falling / 2), smooth)
+    return np.where(
+        (later > earlier)[:, None], place[side] + gap * (velocity[side] + gap * falling / 2), smooth
+    )
 
 
 class Setup:
@@ -103,7 +102,11 @@ class Setup:
 
     def drop_flat_axes(self) -> None:
         """An axis that the file lacked is all zeros, and is no measurement."""
-        self.data = {key: values for key, values in self.data.items() if np.nanmax(values) > np.nanmin(values)}
+        self.data = {
+            key: values
+            for key, values in self.data.items()
+            if np.nanmax(values) > np.nanmin(values)
+        }
         if not self.data:
             raise InputError("The ball never moves in this track, so there is nothing to fit.")
 

@@ -73,4 +73,6 @@ def curves(x: ArrayLike, lines: Mapping[str, ArrayLike], across: str, up: str) -
         style.line(x, y, style.text(name), style.colour(index))
         for index, (name, y) in enumerate(lines.items())
     ]
-    return go.Figure(style.figure(traces, style.axis(style.text(across)), style.axis(style.text(up))))
+    return go.Figure(
+        style.figure(traces, style.axis(style.text(across)), style.axis(style.text(up)))
+    )

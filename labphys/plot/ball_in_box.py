@@ -16,7 +16,13 @@ def figure(model: Columns, radius: float, real: Columns | None) -> style.Spec:
 
     titles = "speed (m/s)", "spin (rad/s)", "wobble (mm)", "kinetic energy (J/kg)"
     speed, spin = model["speed"], model["spin"]
-    balls = [("Ball in Box", model["t"], [speed, spin, 1e3 * model["amplitude"], energy(speed**2, spin**2)])]
+    balls = [
+        (
+            "Ball in Box",
+            model["t"],
+            [speed, spin, 1e3 * model["amplitude"], energy(speed**2, spin**2)],
+        )
+    ]
     if real:
         turning = real["wx"] ** 2 + real["wy"] ** 2 + real["wz"] ** 2
         values = [real["speed"], real["wz"], 0 * real["t"], energy(real["speed"] ** 2, turning)]
@@ -26,12 +32,25 @@ def figure(model: Columns, radius: float, real: Columns | None) -> style.Spec:
     for panel, title in enumerate(titles):
         n = str(panel + 1) * (panel > 0)
         across, up = ([0, 0.42], [0.58, 1])[panel % 2], ([0.6, 1], [0, 0.4])[panel // 2]
-        axes[f"xaxis{n}"] = style.axis(style.TIME, domain=across, anchor=f"y{n}", automargin=False, range=span)
-        axes[f"yaxis{n}"] = style.axis(title, domain=up, anchor=f"x{n}", automargin=False, rangemode="tozero")
+        axes[f"xaxis{n}"] = style.axis(
+            style.TIME, domain=across, anchor=f"y{n}", automargin=False, range=span
+        )
+        axes[f"yaxis{n}"] = style.axis(
+            title, domain=up, anchor=f"x{n}", automargin=False, rangemode="tozero"
+        )
         for index, (name, t, values) in enumerate(balls):
             rows = thinning.extremes(values[panel], 2000)
-            place = {"xaxis": f"x{n}", "yaxis": f"y{n}", "legendgroup": name, "showlegend": not panel}
-            traces.append(style.line(t[rows], values[panel][rows], name, style.colour(index), **place))
-    spec = style.figure(traces, {}, {}, height=400, legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"})
+            place = {
+                "xaxis": f"x{n}",
+                "yaxis": f"y{n}",
+                "legendgroup": name,
+                "showlegend": not panel,
+            }
+            traces.append(
+                style.line(t[rows], values[panel][rows], name, style.colour(index), **place)
+            )
+    spec = style.figure(
+        traces, {}, {}, height=400, legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+    )
     spec["layout"] |= axes | {"margin": {"l": 60, "r": 15, "t": 35, "b": 45}}
     return spec

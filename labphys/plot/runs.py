@@ -117,7 +117,12 @@ def series(runs: Runs, *names: str) -> Spec:
 
 
 def restitution_traces(
-    s: Scenario, impacts: Columns, surfaces: list[str], most: int, index: int | None = None, name: str = ""
+    s: Scenario,
+    impacts: Columns,
+    surfaces: list[str],
+    most: int,
+    index: int | None = None,
+    name: str = "",
 ) -> list[Spec]:
     """For each surface, its law and then the impacts on it. `index` gives them all one colour."""
     fastest = max(1.5, 1.1 * impacts["speed_in"].max(initial=0))
@@ -145,7 +150,9 @@ def cutoff_marks(cutoff: float, axis: str = "") -> Spec:
     note = {"text": f"cutoff {cutoff:g} m/s", "x": cutoff, "y": 0.2, "showarrow": False}
     return {
         "shapes": [band | x | y | {"line": {"width": 0}, "layer": "below"}],
-        "annotations": [note | x | y | {"xanchor": "left", "yanchor": "bottom", "font": {"size": 11}}],
+        "annotations": [
+            note | x | y | {"xanchor": "left", "yanchor": "bottom", "font": {"size": 11}}
+        ],
     }
 
 
@@ -175,7 +182,14 @@ def _board_traces(board: Board) -> list[Spec]:
     kinds: list[tuple[str, Any, Any, str, str, str]] = [
         ("bumps and dips", board.bumps, oval, style.GREY, "dot", "rgba(0,0,0,0)"),
         ("holes", board.holes, oval, style.GREY, "solid", "rgba(0,0,0,0.8)"),
-        ("goal", [board.goal] * bool(board.goal), oval, style.GREEN, "solid", "rgba(0,158,115,0.15)"),
+        (
+            "goal",
+            [board.goal] * bool(board.goal),
+            oval,
+            style.GREEN,
+            "solid",
+            "rgba(0,158,115,0.15)",
+        ),
         ("walls", board.walls, box, style.GREY, "solid", style.GREY),
     ]
     traces = []
@@ -185,7 +199,9 @@ def _board_traces(board: Board) -> list[Spec]:
         if features:
             left, right, bottom, top = np.transpose([bounds(f) for f in features])[:, :, None]
             x, y = left + (right - left) * outline[0], bottom + (top - bottom) * outline[1]
-            traces.append(style.line(x.ravel(), y.ravel(), name, color, dash, fill="toself", fillcolor=fill))
+            traces.append(
+                style.line(x.ravel(), y.ravel(), name, color, dash, fill="toself", fillcolor=fill)
+            )
     for trace in traces:
         trace["line"]["width"] = 1
     return [trace | {"showlegend": False, "hoverinfo": "skip"} for trace in traces]
@@ -206,7 +222,9 @@ def path(runs: Runs) -> Spec:
         # A bounce is a corner that falls between samples.
         order = np.concatenate([samples["t"][rows], impacts["t"][hit_rows]]).argsort(kind="stable")
         hits = [scale * impacts[axis][hit_rows] for axis in "xy"]
-        x, y = (np.append(scale * samples[a][rows], h)[order] for a, h in zip("xy", hits, strict=True))
+        x, y = (
+            np.append(scale * samples[a][rows], h)[order] for a, h in zip("xy", hits, strict=True)
+        )
         label, color = style.text(name), style.colour(index)
         traces.append(style.line(x, y, label, color, legendgroup=label))
         ends = style.dots(x[[0, -1]], y[[0, -1]], label, color, legendgroup=label, showlegend=False)
@@ -217,7 +235,9 @@ def path(runs: Runs) -> Spec:
     xaxis, yaxis = style.axis("x (m)"), style.axis("y (m)", scaleanchor="x")
     for key, axis in (("x", xaxis), ("y", yaxis)):
         if board.is_open_ground:
-            low, high = (extreme([extreme(t[key]) for t in traces[scenery:]]) for extreme in (np.min, np.max))
+            low, high = (
+                extreme([extreme(t[key]) for t in traces[scenery:]]) for extreme in (np.min, np.max)
+            )
             margin = 0.1 * (high - low) + 4 * radius
             axis["range"] = [float(low - margin), float(high + margin)]
         else:

@@ -60,12 +60,16 @@ def compact(values: ArrayLike) -> NDArray[np.float32]:
     return np.asarray(values, np.float32)
 
 
-def line(x: ArrayLike, y: ArrayLike, name: str, color: str, dash: str = "solid", **more: Any) -> Spec:
+def line(
+    x: ArrayLike, y: ArrayLike, name: str, color: str, dash: str = "solid", **more: Any
+) -> Spec:
     trace = {"type": "scatter", "mode": "lines", "x": compact(x), "y": compact(y), "name": name}
     return trace | {"line": {"color": color, "dash": dash, "width": 2}} | more
 
 
-def dots(x: ArrayLike, y: ArrayLike, name: str, color: str, symbol: str = "circle", **more: Any) -> Spec:
+def dots(
+    x: ArrayLike, y: ArrayLike, name: str, color: str, symbol: str = "circle", **more: Any
+) -> Spec:
     trace = {"type": "scatter", "mode": "markers", "x": compact(x), "y": compact(y), "name": name}
     return trace | {"marker": {"color": color, "symbol": symbol, "size": 7, "opacity": 0.85}} | more
 

@@ -39,7 +39,9 @@ def _settings(table: pd.DataFrame) -> list[str]:
     found: list[str] = []
     groups = 1
     for column in table.columns:
-        if column in ("case", *RESULTS) or not (column in UNITS or column in ("ball", "floor", "wall", "board", "tilt")):
+        if column in ("case", *RESULTS) or not (
+            column in UNITS or column in ("ball", "floor", "wall", "board", "tilt")
+        ):
             continue
         if (count := table.groupby([*found, column]).ngroups) > groups:
             found, groups = [*found, column], count
@@ -54,26 +56,41 @@ def compare(table: pd.DataFrame, value: str | None = None) -> Spec:
     value = checks.choice("column", value, table.select_dtypes("number").columns)
     settings = _settings(table)
     numeric = [column for column in settings if table[column].dtype.kind in "fi"]
-    grows = "case" in table and table["radius"].nunique() > 1 and table["case"].iloc[0].scenario.board.ball_radius
+    grows = (
+        "case" in table
+        and table["radius"].nunique() > 1
+        and table["case"].iloc[0].scenario.board.ball_radius
+    )
     title = CONFOUNDED if grows else ""
     if numeric and len(numeric) < 2 + (len(settings) > 2):
         return _lines(table, value, numeric[0], [c for c in settings if c != numeric[0]], title)
     if len(settings) >= 2:
         return _heat_map(table, value, settings, title)
     names = _labels(table, settings or ["ball"])
-    bars = {"type": "bar", "x": names.tolist(), "y": table[value].to_numpy(float), "marker": {"color": style.BLUE}}
-    return style.figure([bars], style.axis("", type="category"), style.axis(_title(value)), title, showlegend=False)
+    bars = {
+        "type": "bar",
+        "x": names.tolist(),
+        "y": table[value].to_numpy(float),
+        "marker": {"color": style.BLUE},
+    }
+    return style.figure(
+        [bars], style.axis("", type="category"), style.axis(_title(value)), title, showlegend=False
+    )
 
 
 def _lines(table: pd.DataFrame, value: str, x: str, others: list[str], title: str) -> Spec:
     groups = table.groupby(_labels(table, others), sort=False) if others else [("", table)]
     if len(groups) > _MOST_LINES:
-        raise InputError(f"This would draw {len(groups)} lines. Filter the table, or fix one of {others}.")
+        raise InputError(
+            f"This would draw {len(groups)} lines. Filter the table, or fix one of {others}."
+        )
     traces = []
     for index, (name, rows) in enumerate(groups):
         rows, dash = rows.sort_values(x), style.DASHES[index // len(style.PALETTE)]
         mode = "lines+markers" if len(rows) <= 40 else "lines"
-        traces.append(style.line(rows[x], rows[value], str(name), style.colour(index), dash, mode=mode))
+        traces.append(
+            style.line(rows[x], rows[value], str(name), style.colour(index), dash, mode=mode)
+        )
     axes = style.axis(_title(x)), style.axis(_title(value))
     return style.figure(traces, *axes, title, showlegend=bool(others))
 
@@ -82,7 +99,9 @@ def _heat_map(table: pd.DataFrame, value: str, settings: list[str], title: str) 
     axes, ticks, codes = [], [], []
     for columns in (settings[1:], settings[:1]):
         numeric = len(columns) == 1 and table[columns[0]].dtype.kind in "fi"
-        code, names = pd.factorize(table[columns[0]].to_numpy() if numeric else _labels(table, columns), sort=numeric)
+        code, names = pd.factorize(
+            table[columns[0]].to_numpy() if numeric else _labels(table, columns), sort=numeric
+        )
         axes.append(style.axis(_title(columns[0])) if numeric else style.axis("", type="category"))
         ticks.append(names.tolist())
         codes.append(code)
@@ -95,9 +114,13 @@ def _heat_map(table: pd.DataFrame, value: str, settings: list[str], title: str) 
     trace["colorbar"] = {"title": {"text": _title(value), "side": "right"}, "thickness": 12}
     if z.size <= 100:
         # A time is a result only where the goal was reached.
-        failed = (table["outcome"] != "goal") & (value == "time") & (table["outcome"] == "goal").any()
+        failed = (
+            (table["outcome"] != "goal") & (value == "time") & (table["outcome"] == "goal").any()
+        )
         words = np.full(shape, "", object)
-        words[codes[1], codes[0]] = np.where(failed, table["outcome"], table[value].map("{:.3g}".format))
+        words[codes[1], codes[0]] = np.where(
+            failed, table["outcome"], table[value].map("{:.3g}".format)
+        )
         z[codes[1][failed], codes[0][failed]] = np.nan
         trace |= {"text": words.tolist(), "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
     return style.figure([trace], axes[0], axes[1], title, showlegend=False)
@@ -109,7 +132,9 @@ def regimes(s: Scenario, steepest: float = 45.0, most_friction: float = 0.3) -> 
     frictions = np.linspace(0, checks.number("most_friction", most_friction, 0.001, 10), 41)
     kinetic = s.floor.mu_k / s.floor.mu_s if s.floor.mu_s else 1.0
     floors = [s.vary({"floor.mu_s": mu, "floor.mu_k": kinetic * mu}) for mu in frictions]
-    table = sweep(floors, {"tilt": [(angle, 0) for angle in degrees]}, duration=0.25, progress=False)
+    table = sweep(
+        floors, {"tilt": [(angle, 0) for angle in degrees]}, duration=0.25, progress=False
+    )
     z = table["final_regime"].map(REGIMES.index).to_numpy(np.float32).reshape(len(frictions), -1)
 
     colours = style.GREY, style.SKY, style.ORANGE

@@ -10,7 +10,13 @@ def outcomes(scenarios, **settings):
 
 @pytest.mark.parametrize(
     "board",
-    [lp.boards.maze(), lp.boards.maze(open_edges=True), lp.boards.easy_maze(), lp.boards.hard_maze(), lp.boards.dome()],
+    [
+        lp.boards.maze(),
+        lp.boards.maze(open_edges=True),
+        lp.boards.easy_maze(),
+        lp.boards.hard_maze(),
+        lp.boards.dome(),
+    ],
     ids=str,
 )
 def test_all_forty_reach_the_goal(board):
@@ -40,7 +46,9 @@ def test_it_tilts_no_further_than_a_player():
 
 def with_gap(gap, **more):
     walls = [lp.Wall((1, 1.02), (0, 0.7), 0.1), lp.Wall((1, 1.02), (0.7 + gap, 1), 0.1)]
-    return lp.Scenario(board=lp.Board((2, 1), walls, start=(0.1, 0.1), goal=lp.Goal((1.8, 0.2), 0.025), **more))
+    return lp.Scenario(
+        board=lp.Board((2, 1), walls, start=(0.1, 0.1), goal=lp.Goal((1.8, 0.2), 0.025), **more)
+    )
 
 
 def test_a_users_board_with_a_tight_gap_a_hole_and_a_steep_hill():
@@ -50,7 +58,9 @@ def test_a_users_board_with_a_tight_gap_a_hole_and_a_steep_hill():
 
 def test_it_can_start_against_a_wall_or_in_the_goal():
     for position in (0.9925, 0.1), (1.8, 0.2):
-        assert lp.simulate(with_gap(0.1), lp.Autopilot(), start=lp.State(position)).outcome == "goal"
+        assert (
+            lp.simulate(with_gap(0.1), lp.Autopilot(), start=lp.State(position)).outcome == "goal"
+        )
 
 
 @pytest.mark.parametrize(

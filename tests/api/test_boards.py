@@ -20,7 +20,10 @@ def test_ready_made_boards_run_and_survive_a_file(make, ball, tmp_path):
 def test_open_edges_remove_only_the_outer_walls():
     for make in (lp.boards.maze, lp.boards.hard_maze, lp.boards.random_maze):
         assert make(open_edges=True).walls == make().walls[4:]
-    assert lp.simulate(lp.Scenario(board=lp.boards.maze(open_edges=True)), tilt=(-5, 0)).outcome == "edge"
+    assert (
+        lp.simulate(lp.Scenario(board=lp.boards.maze(open_edges=True)), tilt=(-5, 0)).outcome
+        == "edge"
+    )
 
 
 def test_a_seed_gives_one_maze():
@@ -29,16 +32,34 @@ def test_a_seed_gives_one_maze():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_in_other_units(encoding):
-    text = json.dumps({"name": "Größe", "unit": 0.01, "size": [30, 50], "holes": [{"center": [10, 10], "radius": 2}]})
+    text = json.dumps(
+        {
+            "name": "Größe",
+            "unit": 0.01,
+            "size": [30, 50],
+            "holes": [{"center": [10, 10], "radius": 2}],
+        }
+    )
     board = lp.load_board(text.encode(encoding))
-    assert (board.name, board.size, board.start, board.holes[0].radius) == ("Größe", (0.3, 0.5), (0.15, 0.25), 0.02)
+    assert (board.name, board.size, board.start, board.holes[0].radius) == (
+        "Größe",
+        (0.3, 0.5),
+        (0.15, 0.25),
+        0.02,
+    )
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"walls": [BOARD["walls"][0], {"x": [0.5, 0.4], "y": [0, 1], "height": 1}]}, r"walls\[1\]: A wall's x runs"),
-        ({"walls": [{"x": [0, 1], "y": [0, 1], "hieght": 1}]}, r"walls\[0\].hieght is not a known key"),
+        (
+            {"walls": [BOARD["walls"][0], {"x": [0.5, 0.4], "y": [0, 1], "height": 1}]},
+            r"walls\[1\]: A wall's x runs",
+        ),
+        (
+            {"walls": [{"x": [0, 1], "y": [0, 1], "hieght": 1}]},
+            r"walls\[0\].hieght is not a known key",
+        ),
         ({"holes": [{"center": [0.5, "middle"], "radius": 0.1}]}, r"holes\[0\].center\[1\]"),
         ({"holes": [{"center": [0.5, 0.99], "radius": 0.1}]}, r"holes\[0\] reaches past the edge"),
         ({"holes": 2 * [{"center": [0.5, 0.5], "radius": 0.1}]}, r"holes\[0\] overlaps holes\[1\]"),

@@ -19,7 +19,12 @@ def test_speed_decays_through_bounces_and_the_path_is_a_folded_line():
 
 @pytest.mark.parametrize(
     ("velocity", "wall", "sign"),
-    [((0.2, 1), "top", 1), ((-1, 0.2), "left", 1), ((0.2, -1), "bottom", -1), ((1, 0.2), "right", -1)],
+    [
+        ((0.2, 1), "top", 1),
+        ((-1, 0.2), "left", 1),
+        ((0.2, -1), "bottom", -1),
+        ((1, 0.2), "right", -1),
+    ],
 )
 def test_spin_and_wobble_after_a_hit(velocity, wall, sign):
     run = lp.box.simulate(velocity, 0.6, spin_efficiency=0.5, resonance_efficiency=0.4)
@@ -61,7 +66,11 @@ def test_the_model_gains_energy_and_the_real_ball_does_not():
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [({"spin_efficiency": 2}, "at most 1"), ({"tau": 1}, "tau_spin"), ({"position": (0, 0)}, "not inside")],
+    [
+        ({"spin_efficiency": 2}, "at most 1"),
+        ({"tau": 1}, "tau_spin"),
+        ({"position": (0, 0)}, "not inside"),
+    ],
 )
 def test_refusals(arguments, words):
     with pytest.raises(ValueError, match=words):

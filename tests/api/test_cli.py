@@ -14,7 +14,23 @@ def elsewhere(tmp_path, monkeypatch):
 
 
 def test_run_writes_a_table_a_run_and_a_report(tmp_path):
-    main("run --board plane --without air rolling --set ball.k=1 --tilt -30 0 --duration 2".split())
+    main(
+        [
+            "run",
+            "--board",
+            "plane",
+            "--without",
+            "air",
+            "rolling",
+            "--set",
+            "ball.k=1",
+            "--tilt",
+            "-30",
+            "0",
+            "--duration",
+            "2",
+        ]
+    )
     assert pd.read_csv("run.csv")["vx (m/s)"].iloc[-1] == pytest.approx(-9.81 / 2)
     assert lp.load("run.labphys").scenario.ball.k == 1
     report = (tmp_path / "run.html").read_text()
@@ -23,7 +39,9 @@ def test_run_writes_a_table_a_run_and_a_report(tmp_path):
 
 
 def test_sweep_keeps_settings_across_materials_and_names_as_text(tmp_path):
-    (tmp_path / "ball.json").write_text(json.dumps({"name": "=1+<b>1", "radius": 0.01, "mass": 0.01}))
+    (tmp_path / "ball.json").write_text(
+        json.dumps({"name": "=1+<b>1", "radius": 0.01, "mass": 0.01})
+    )
     job = "--board plane --without air rolling --tilt 30 0 --duration 1"
     main(f"sweep {job} --vary ball=ball.json,rubber --vary gravity=7:14:2".split())
     table = pd.read_csv("sweep.csv")
@@ -41,7 +59,11 @@ def test_nothing_is_overwritten_unasked(tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
-    [("run --ball stel", "steel"), ("run --set floor.e", "NAME=VALUE"), ("sweep --vary floor.e=a,b", "a number")],
+    [
+        ("run --ball stel", "steel"),
+        ("run --set floor.e", "NAME=VALUE"),
+        ("sweep --vary floor.e=a,b", "a number"),
+    ],
 )
 def test_mistakes_get_one_line(arguments, words):
     with pytest.raises(SystemExit, match=words):

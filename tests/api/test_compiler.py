@@ -34,7 +34,9 @@ def call(engine, **settings):
     """The answer, and whether it had to be compiled."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")} | settings
     command = [sys.executable, "-B", "-c", "from engine.main import answer; print(answer(1.0))"]
-    done = subprocess.run(command, cwd=engine.parent, env=environment, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        command, cwd=engine.parent, env=environment, capture_output=True, text=True, check=True
+    )
     return float(done.stdout), "compiling" in done.stderr
 
 
@@ -48,7 +50,11 @@ def test_the_cache_follows_contents_and_not_dates(engine):
 
 def test_code_for_one_cpu_is_not_used_on_another(engine):
     generic = {"NUMBA_CPU_NAME": "generic"}
-    assert [call(engine)[1], call(engine, **generic)[1], call(engine, **generic)[1]] == [True, True, False]
+    assert [call(engine)[1], call(engine, **generic)[1], call(engine, **generic)[1]] == [
+        True,
+        True,
+        False,
+    ]
 
 
 def test_it_runs_with_nowhere_to_write(engine):

@@ -93,9 +93,17 @@ def test_a_coefficient_carries_on_and_a_material_starts_afresh():
     first, second = game.runs
     motion = ["x", "y", "vx", "wy", "qw"]
     assert list(second.samples[motion].iloc[0]) == approx(list(first.samples[motion].iloc[-1]))
-    assert (first.outcome, first.tuned, second.tuned, game.phase) == ("stopped", False, True, "playing")
+    assert (first.outcome, first.tuned, second.tuned, game.phase) == (
+        "stopped",
+        False,
+        True,
+        "playing",
+    )
     game.scenario = lp.Scenario(floor="ice")
-    assert (game.phase, game.attempt.motion.state.position[:2]) == ("ready", game.scenario.board.start)
+    assert (game.phase, game.attempt.motion.state.position[:2]) == (
+        "ready",
+        game.scenario.board.start,
+    )
     assert len(game.runs) == 2
 
 

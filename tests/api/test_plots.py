@@ -34,7 +34,9 @@ def test_ten_minutes_stay_under_a_megabyte(plot, long_run):
 def test_thinning_keeps_peaks_and_impacts(long_run):
     assert lp.plot.slip(long_run).data[0].y.max() == np.float32(long_run.samples.slip.max())
     assert lp.plot.energy(long_run).data[0].y.max() == np.float32(long_run.energy.translation.max())
-    points = sum(len(trace.x) for trace in lp.plot.restitution(long_run).data if trace.mode == "markers")
+    points = sum(
+        len(trace.x) for trace in lp.plot.restitution(long_run).data if trace.mode == "markers"
+    )
     assert points == len(long_run.impacts) > 1000
 
 

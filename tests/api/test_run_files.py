@@ -25,7 +25,10 @@ def saved(run):
 
 
 def rewritten(data, member, change):
-    with zipfile.ZipFile(io.BytesIO(data)) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as new,
+    ):
         for name in old.namelist():
             new.writestr(name, change(old.read(name)) if name == member else old.read(name))
     return file.getvalue()
@@ -35,7 +38,12 @@ def test_a_run_comes_back_whole_and_replays(run, tmp_path):
     run.save(tmp_path / "lap.labphys")
     loaded = lp.load(tmp_path / "lap.labphys")
     again = lp.simulate(loaded.scenario, loaded.tilts, start=loaded.start)
-    assert (loaded.scenario, loaded.start, loaded.outcome, loaded.substeps) == (run.scenario, run.start, "timeout", 5)
+    assert (loaded.scenario, loaded.start, loaded.outcome, loaded.substeps) == (
+        run.scenario,
+        run.start,
+        "timeout",
+        5,
+    )
     assert len(run.impacts)
     for table in ("samples", "energy", "impacts"):
         assert getattr(run, table).equals(getattr(loaded, table))
@@ -49,7 +57,12 @@ def test_a_loaded_run_shows_its_stored_results(run):
 
 def test_files_of_format_1_keep_opening():
     run = lp.load(STORED / "format-1.labphys")
-    assert (run.scenario.ball.name, run.scenario.floor.e, run.duration, len(run.samples)) == ("marble", 0.72, 0.2, 49)
+    assert (run.scenario.ball.name, run.scenario.floor.e, run.duration, len(run.samples)) == (
+        "marble",
+        0.72,
+        0.2,
+        49,
+    )
     assert run.impacts.t[0] == pytest.approx((2 * 0.05 / 9.81) ** 0.5, rel=1e-3)
     assert lp.load_board(STORED / "format-1-board.json") == run.scenario.board
     assert lp.load_ball(STORED / "format-1-ball.json") == run.scenario.ball
@@ -66,11 +79,15 @@ def test_a_failed_save_leaves_the_earlier_file(run, tmp_path, monkeypatch):
     monkeypatch.setattr(run_file, "write", fill_the_disk)
     with pytest.raises(OSError, match="No space"):
         run.save(path)
-    assert [(each.name, each.read_bytes()) for each in tmp_path.iterdir()] == [("lap.labphys", b"earlier")]
+    assert [(each.name, each.read_bytes()) for each in tmp_path.iterdir()] == [
+        ("lap.labphys", b"earlier")
+    ]
 
 
 def header(**changes):
-    return lambda data: rewritten(data, "run.json", lambda old: json.dumps(json.loads(old) | changes))
+    return lambda data: rewritten(
+        data, "run.json", lambda old: json.dumps(json.loads(old) | changes)
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +97,10 @@ def header(**changes):
         (lambda data: data[:9000] + bytes(50) + data[9050:], "damaged"),
         (lambda data: b"", "damaged"),
         (lambda data: rewritten(data, "energy/residual", lambda old: old[:-8]), "wrong length"),
-        (lambda data: rewritten(data, "samples/regime", lambda old: b"\x09" * len(old)), "impossible"),
+        (
+            lambda data: rewritten(data, "samples/regime", lambda old: b"\x09" * len(old)),
+            "impossible",
+        ),
         (header(format=2), "Upgrade labphys"),
         (header(ticks=10**12), "ticks"),
     ],
@@ -94,7 +114,9 @@ def test_csv_has_units_and_every_digit(run, tmp_path):
     run.to_csv(tmp_path / "lap.csv")
     table = pd.read_csv(tmp_path / "lap.csv", float_precision="round_trip")
     assert {"t (s)", "wz (rad/s)", "normal_force (N)", "loss_sand (J)", "regime"} <= set(table)
-    assert list(table["x (m)"]) == list(run.samples.x) == list(lp.read_track(tmp_path / "lap.csv").x)
+    assert (
+        list(table["x (m)"]) == list(run.samples.x) == list(lp.read_track(tmp_path / "lap.csv").x)
+    )
 
 
 def test_a_missing_folder_or_file_is_named(run, tmp_path):

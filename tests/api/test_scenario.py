@@ -12,9 +12,19 @@ from labphys import files, parameters, provenance
 
 def test_the_defaults():
     s = lp.Scenario()
-    assert (s.ball.name, s.floor.name, s.wall.name, s.rim.name) == ("steel", "wood", "hardwood", "hardwood")
+    assert (s.ball.name, s.floor.name, s.wall.name, s.rim.name) == (
+        "steel",
+        "wood",
+        "hardwood",
+        "hardwood",
+    )
     assert s.ball.mass == approx(7900 * 4 / 3 * math.pi * 0.0075**3)
-    assert (s.floor.mu_s, s.floor.mu_k, s.floor.b0, s.floor.e) == (0.35, 0.25, approx(8.025e-6), 0.55)
+    assert (s.floor.mu_s, s.floor.mu_k, s.floor.b0, s.floor.e) == (
+        0.35,
+        0.25,
+        approx(8.025e-6),
+        0.55,
+    )
     assert s.board.size == approx((0.3, 0.3 * 19 / 9))
     assert not s.tuned
     with pytest.raises(dataclasses.FrozenInstanceError):
@@ -33,7 +43,11 @@ def test_names_ignore_case_spaces_and_hyphens(name):
 def test_vary_changes_only_what_it_names():
     s = lp.Scenario()
     bigger = s.vary({"ball.radius": 0.015})
-    assert (bigger.ball.mass, bigger.floor, bigger.tuning) == (s.ball.mass, s.floor, {"ball.radius": 0.015})
+    assert (bigger.ball.mass, bigger.floor, bigger.tuning) == (
+        s.ball.mass,
+        s.floor,
+        {"ball.radius": 0.015},
+    )
     assert bigger.board.size[0] == approx(0.6)
     assert s == lp.Scenario()
 
@@ -55,7 +69,13 @@ def test_resized_keeps_density_and_the_rolling_ratios():
 
 def test_without_sets_values_that_vary_can_override():
     s = lp.Scenario().ideal()
-    assert (s.rim.e, s.wall.b0, s.air.density, s.bounce_cutoff, s.floor.mu_s) == (1, 0, 0, 1e-6, 0.35)
+    assert (s.rim.e, s.wall.b0, s.air.density, s.bounce_cutoff, s.floor.mu_s) == (
+        1,
+        0,
+        0,
+        1e-6,
+        0.35,
+    )
     assert s.vary({"floor.e": 0.5}).floor.e == 0.5
 
 

@@ -43,7 +43,9 @@ def test_rows_are_a_tick_apart_with_one_at_the_end():
 
 def test_a_controller_sees_the_state_of_its_tick():
     seen = []
-    run = lp.simulate(MAZE, lambda t, state: seen.append((*state.position, *state.spin)) or (5, 1), 0.5)
+    run = lp.simulate(
+        MAZE, lambda t, state: seen.append((*state.position, *state.spin)) or (5, 1), 0.5
+    )
     assert (run.samples[["x", "y", "z", "wx", "wy", "wz"]][:-1].to_numpy() == seen).all()
 
 
@@ -64,7 +66,11 @@ def test_a_start_on_terrain_rests_on_it_and_follows_it():
 
 def test_a_run_of_no_length_still_knows_its_load():
     row = lp.simulate(MAZE, duration=0).samples
-    assert (len(row), row.regime[0], row.normal_force[0]) == (1, "rest", approx(MAZE.ball.mass * 9.81))
+    assert (len(row), row.regime[0], row.normal_force[0]) == (
+        1,
+        "rest",
+        approx(MAZE.ball.mass * 9.81),
+    )
 
 
 @pytest.mark.parametrize(
@@ -99,5 +105,7 @@ def test_a_long_run_can_be_interrupted():
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.05, _thread.interrupt_main).start()
         # This would take minutes.
-        finished.append(lp.simulate(lp.Scenario(board=lp.boards.dip()).ideal(), duration=7200, substeps=256))
+        finished.append(
+            lp.simulate(lp.Scenario(board=lp.boards.dip()).ideal(), duration=7200, substeps=256)
+        )
     assert not finished

@@ -16,7 +16,9 @@ PLANE = lp.Scenario(board=lp.boards.plane())
 
 
 def maze_sweep(**how):
-    return lp.sweep(lp.combinations()[::5], {"wall.e": [0.2, 0.9]}, tilt=(12, -9), duration=3, **how)
+    return lp.sweep(
+        lp.combinations()[::5], {"wall.e": [0.2, 0.9]}, tilt=(12, -9), duration=3, **how
+    )
 
 
 def test_a_grid_gives_a_row_for_each_combination():
@@ -28,7 +30,12 @@ def test_a_grid_gives_a_row_for_each_combination():
 
 
 def test_rows_agree_with_their_runs_after_sorting_and_filtering():
-    table = maze_sweep().sort_values("impacts", ascending=False).query("ball != 'cork'").reset_index(drop=True)
+    table = (
+        maze_sweep()
+        .sort_values("impacts", ascending=False)
+        .query("ball != 'cork'")
+        .reset_index(drop=True)
+    )
     assert table.impacts[0] > 0
     for index, row in table.iterrows():
         run = lp.rerun(row)
@@ -56,7 +63,9 @@ def test_other_processes_give_the_same_rows_even_for_a_users_ball():
 
 
 def test_a_dask_cluster_gives_the_same_rows():
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None)
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
     with cluster, Client(cluster) as client:
         assert maze_sweep(executor=client.get_executor()).equals(maze_sweep())
 

@@ -42,7 +42,9 @@ def new_page(browser, request):
             request.getfixturevalue("server").stop_kernels(page)
         page.context.close()
     # Ours come from anywidget's blob and data URLs. JupyterLab has a few of its own.
-    assert not [error for error in errors if "blob:" in error or "data:" in error or "ipycanvas" in error]
+    assert not [
+        error for error in errors if "blob:" in error or "data:" in error or "ipycanvas" in error
+    ]
 
 
 @pytest.fixture

@@ -16,7 +16,9 @@ import nbformat
 import psutil
 from playwright.sync_api import expect
 
-CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
 TOKEN = "labphys-test"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PATIENCE = 60_000  # ms. A cold kernel has the engine to compile.
@@ -86,7 +88,9 @@ def serving(command, home, port, folder=None, prefix="/", **popen):
                 time.sleep(0.1)
         yield server
     finally:
-        family = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+        family = (
+            psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []
+        )
         process.terminate()
         for survivor in psutil.wait_procs(family, timeout=10)[1]:
             survivor.kill()

@@ -30,12 +30,20 @@ def test_a_lesson_runs_and_shows_its_maths_plots_and_pictures(new_page, server, 
     charts = page.locator(".labphys-chart").count()
     expect(page.locator(".labphys-chart .js-plotly-plot")).to_have_count(charts)
     expect(page.locator(".jp-RenderedMarkdown").filter(has_text="$")).to_have_count(0)
-    expect(page.locator("mjx-merror, [data-mime-type*='stderr'] .ansi-red-fg, .labphys-trouble:not(:empty)")).to_have_count(0)
+    expect(
+        page.locator(
+            "mjx-merror, [data-mime-type*='stderr'] .ansi-red-fg, .labphys-trouble:not(:empty)"
+        )
+    ).to_have_count(0)
     time.sleep(1)
 
 
 def test_the_scrubber_moves_the_ball_and_the_plots_cursor(page, server):
-    run(page, server, "Replay(lp.simulate(lp.Scenario('rubber', board=lp.boards.plane()), (10, 0), 1))")
+    run(
+        page,
+        server,
+        "Replay(lp.simulate(lp.Scenario('rubber', board=lp.boards.plane()), (10, 0), 1))",
+    )
     wait_for_board(page)
     seen = []
     for share in ("0.2", "0.9"):
@@ -43,7 +51,12 @@ def test_the_scrubber_moves_the_ball_and_the_plots_cursor(page, server):
         expect(page.locator(".labphys-clock")).to_have_text(f"{share}0 s")
         expect(page.locator(".labphys-cursor")).to_be_visible()
         time.sleep(0.3)
-        seen.append((find_pixels(page, "b > 150 && r < 40 && g < 120")["x"], page.locator(".labphys-cursor").bounding_box()["x"]))
+        seen.append(
+            (
+                find_pixels(page, "b > 150 && r < 40 && g < 120")["x"],
+                page.locator(".labphys-cursor").bounding_box()["x"],
+            )
+        )
     assert seen[1][0] > seen[0][0] + 0.5 and seen[1][1] > seen[0][1] + 150
 
 
@@ -71,7 +84,10 @@ def test_arrow_keys_drive_ball_in_box(page, server):
 def test_work_goes_home_and_comes_back(page, server):
     (server.folder / "notes.txt").write_text("first")
     run(page, server, "Backpack()")
-    page.on("dialog", lambda dialog: dialog.accept() if "not saved" in dialog.message else dialog.dismiss())
+    page.on(
+        "dialog",
+        lambda dialog: dialog.accept() if "not saved" in dialog.message else dialog.dismiss(),
+    )
     with page.expect_download() as download:
         page.get_by_role("button", name="Download my work").click()
     assert zipfile.ZipFile(download.value.path()).read("notes.txt") == b"first"

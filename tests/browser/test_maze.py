@@ -100,7 +100,9 @@ def test_a_mouse_drag_tilts_and_letting_go_levels(page, server):
 
 
 def test_a_gamepad_tilts_and_pauses(new_page, server):
-    page = new_page("window.pad = { connected: true, axes: [0, 0], buttons: [{}] }; navigator.getGamepads = () => [pad];")
+    page = new_page(
+        "window.pad = { connected: true, axes: [0, 0], buttons: [{}] }; navigator.getGamepads = () => [pad];"
+    )
     notebook = open_maze(page, server, PLANE)
     page.click(".labphys-board")
     page.evaluate("pad.axes = [-1, 0]")
@@ -115,7 +117,9 @@ def test_a_hidden_page_pauses(page, server):
     phase_is(page, "playing")
     # Playwright keeps its pages visible by emulating focus. Freezing a page hides it first.
     session = page.context.new_cdp_session(page)
-    page.evaluate("document.addEventListener('visibilitychange', () => (window.wasHidden ||= document.hidden))")
+    page.evaluate(
+        "document.addEventListener('visibilitychange', () => (window.wasHidden ||= document.hidden))"
+    )
     session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
     session.send("Page.setWebLifecycleState", {"state": "frozen"})
     time.sleep(1.5)
@@ -130,7 +134,11 @@ def test_the_canvas_is_sharp_up_to_the_cap(new_page, server, ratio, backing):
     page = new_page(device_scale_factor=ratio)
     open_maze(page, server)
     sharpness = "c => Math.max(c.width / c.clientWidth, c.height / c.clientHeight)"
-    until(lambda: page.locator(".labphys-canvas").evaluate(sharpness) == pytest.approx(backing, abs=0.01))
+    until(
+        lambda: (
+            page.locator(".labphys-canvas").evaluate(sharpness) == pytest.approx(backing, abs=0.01)
+        )
+    )
 
 
 def test_a_second_view_and_a_reload_redraw(page, server):

@@ -33,12 +33,18 @@ def open_phone(new_page, voila):
 
 def level(page):
     """Which way the level indicator leans: right, and up."""
-    x, y = page.locator(".labphys-bubble").evaluate("b => { const m = new DOMMatrix(getComputedStyle(b).transform); return [m.e, m.f]; }")
+    x, y = page.locator(".labphys-bubble").evaluate(
+        "b => { const m = new DOMMatrix(getComputedStyle(b).transform); return [m.e, m.f]; }"
+    )
     return (x > 1) - (x < -1), (y < -1) - (y > 1)
 
 
 def test_it_listens_on_loopback_and_wants_its_token(voila):
-    addresses = {c.laddr.ip for c in psutil.Process(voila.process.pid).net_connections() if c.status == "LISTEN"}
+    addresses = {
+        c.laddr.ip
+        for c in psutil.Process(voila.process.pid).net_connections()
+        if c.status == "LISTEN"
+    }
     assert addresses == {"127.0.0.1"}
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(f"{voila.url}api/kernels/00000000-0000-0000-0000-000000000000")
@@ -49,11 +55,26 @@ def test_it_fits_and_the_pad_tilts_without_scrolling(open_phone, size):
     page = open_phone(viewport={"width": size[0], "height": size[1]})
     for part in ("board", "pad", "tools", "setup"):
         box = page.locator(f".labphys-{part}").bounding_box()
-        assert min(box["x"], box["y"], size[0] - box["x"] - box["width"], size[1] - box["y"] - box["height"]) >= 0
+        assert (
+            min(
+                box["x"],
+                box["y"],
+                size[0] - box["x"] - box["width"],
+                size[1] - box["y"] - box["height"],
+            )
+            >= 0
+        )
     start, pad = find_ball(page), page.locator(".labphys-pad").bounding_box()
-    x, y, session = pad["x"] + pad["width"] / 2, pad["y"] + pad["height"] / 2, page.context.new_cdp_session(page)
+    x, y, session = (
+        pad["x"] + pad["width"] / 2,
+        pad["y"] + pad["height"] / 2,
+        page.context.new_cdp_session(page),
+    )
     for kind, point in (("touchStart", (x, y)), ("touchMove", (x + 30, y + 20))):
-        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": point[0], "y": point[1]}]})
+        session.send(
+            "Input.dispatchTouchEvent",
+            {"type": kind, "touchPoints": [{"x": point[0], "y": point[1]}]},
+        )
     until(lambda: level(page) == (1, -1) and (find_ball(page) or start)["x"] > start["x"] + 0.05)
     expect(page.locator(".labphys-setup")).to_be_hidden()
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
@@ -68,7 +89,10 @@ def test_phone_tilt_is_relative_remapped_and_can_be_zeroed(open_phone):
     session = page.context.new_cdp_session(page)
 
     def hold(beta, gamma):
-        session.send("DeviceOrientation.setDeviceOrientationOverride", {"alpha": 0, "beta": beta, "gamma": gamma})
+        session.send(
+            "DeviceOrientation.setDeviceOrientationOverride",
+            {"alpha": 0, "beta": beta, "gamma": gamma},
+        )
 
     page.get_by_label("Board", exact=True).select_option("plane")
     hold(40, 5)
@@ -113,7 +137,10 @@ def test_the_manifest_and_safe_areas(open_phone):
     assert (reply["errors"], manifest["display"], len(manifest["icons"])) == ([], "standalone", 2)
     session.send("Emulation.setSafeAreaInsetsOverride", {"insets": {"top": 47, "bottom": 34}})
     pad = page.locator(".labphys-pad").bounding_box()
-    assert page.locator(".labphys-clock").bounding_box()["y"] >= 47 and pad["y"] + pad["height"] <= 640 - 34
+    assert (
+        page.locator(".labphys-clock").bounding_box()["y"] >= 47
+        and pad["y"] + pad["height"] <= 640 - 34
+    )
 
 
 def test_sound_waits_for_a_key_and_vibration_for_its_switch(open_phone):

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from labphys.widgets.javascript import module
 
 RATE = 32_000
@@ -19,7 +18,9 @@ RENDER = """async ([source, events]) => {
 
 @pytest.fixture
 def render(page):
-    return lambda *events: np.array(page.evaluate(RENDER, [module("sound.js"), list(map(list, events))]))
+    return lambda *events: np.array(
+        page.evaluate(RENDER, [module("sound.js"), list(map(list, events))])
+    )
 
 
 def part(samples, start, stop):
@@ -58,7 +59,9 @@ def test_hits_follow_the_materials_and_the_impulse(render):
     pitches = [pitch(render(hit(0.1)), 0.1, 0.24) for _ in range(6)]
     assert pitches == pytest.approx(6 * [2100], rel=0.031) and len(set(pitches)) > 1
     assert pitch(render(hit(0.1, material="bumper")), 0.1, 0.3) < 700
-    assert loudness(render(hit(0.1)), 0.1, 0.2) > 5 * loudness(render(hit(0.1, impulse=0.1)), 0.1, 0.2)
+    assert loudness(render(hit(0.1)), 0.1, 0.2) > 5 * loudness(
+        render(hit(0.1, impulse=0.1)), 0.1, 0.2
+    )
 
 
 @pytest.mark.parametrize(("gap", "heard"), [(0.048, False), (0.06, True)])

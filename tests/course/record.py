@@ -32,7 +32,12 @@ def samples():
     }
     return {
         name: "Simulated with labphys and given noise. This is not a measurement.\n"
-        + table.to_csv(sep="\t" if name.endswith("txt") else ",", index=False, float_format="%.4f", lineterminator="\n")
+        + table.to_csv(
+            sep="\t" if name.endswith("txt") else ",",
+            index=False,
+            float_format="%.4f",
+            lineterminator="\n",
+        )
         for name, table in tables.items()
     }
 

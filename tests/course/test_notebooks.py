@@ -50,9 +50,15 @@ def with_outputs(name, printed):
         if cell.cell_type == "code":
             cell.execution_count, expected = 1, printed.get(cell.id, {})
             if "stdout" in expected:
-                cell.outputs.append(nbformat.v4.new_output("stream", text="\n".join(expected["stdout"]) + "\n"))
+                cell.outputs.append(
+                    nbformat.v4.new_output("stream", text="\n".join(expected["stdout"]) + "\n")
+                )
             if "result" in expected:
-                cell.outputs.append(nbformat.v4.new_output("execute_result", {"text/plain": "\n".join(expected["result"])}))
+                cell.outputs.append(
+                    nbformat.v4.new_output(
+                        "execute_result", {"text/plain": "\n".join(expected["result"])}
+                    )
+                )
     return notebook
 
 
@@ -60,8 +66,19 @@ def nbval(folder, notebooks, **settings):
     (folder / "conftest.py").write_text(CONFTEST)
     for name, notebook in notebooks.items():
         nbformat.write(notebook, folder / Path(name).name)
-    command = [sys.executable, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", "-p", "no:cacheprovider"]
-    return subprocess.run(command, cwd=folder, env=os.environ | settings, capture_output=True, text=True)
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "--nbval",
+        "--nbval-current-env",
+        "-p",
+        "no:cacheprovider",
+    ]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | settings, capture_output=True, text=True
+    )
 
 
 def test_every_notebook_prints_what_it_should_from_a_cold_cache(tmp_path):
@@ -84,7 +101,9 @@ def test_a_wrong_number_and_a_broken_slider_both_fail(tmp_path):
 @pytest.mark.parametrize("name", NOTEBOOKS)
 def test_notebooks_are_small_and_carry_no_outputs_or_widget_state(name):
     assert len(shipped(teacher=True)[name]) < 200_000 and "widgets" not in NOTEBOOKS[name].metadata
-    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in NOTEBOOKS[name].cells)
+    assert not any(
+        cell.get("outputs") or cell.get("execution_count") for cell in NOTEBOOKS[name].cells
+    )
 
 
 def text_of(name):
@@ -101,18 +120,29 @@ def test_a_lesson_is_linked_and_predicts_before_it_explains(name):
 def test_the_solutions_answer_every_exercise_correctly():
     asked = {found for name in LESSONS for found in re.findall(r'check\("([\w-]+)"', text_of(name))}
     cells = json.loads(record.PRINTED.read_text())["teacher/solutions.ipynb"].values()
-    verdicts = [line.split(": ")[:2] for cell in cells for line in cell["stdout"] if re.match(r"\w+-\d: ", line)]
+    verdicts = [
+        line.split(": ")[:2]
+        for cell in cells
+        for line in cell["stdout"]
+        if re.match(r"\w+-\d: ", line)
+    ]
     assert {name for name, _ in verdicts} == asked
     assert all(verdict.startswith("Correct") for _, verdict in verdicts)
 
 
 def test_numbers_in_prose_are_true():
     """Exercises state their own inputs, which the solutions run. Any other figure must be here."""
-    ice, tennis, cushion = lp.Scenario(floor="ice"), lp.Scenario("table_tennis"), lp.Scenario("billiard", wall="bumper")
+    ice, tennis, cushion = (
+        lp.Scenario(floor="ice"),
+        lp.Scenario("table_tennis"),
+        lp.Scenario("billiard", wall="bumper"),
+    )
     known = {
         f"{math.degrees(math.atan(ice.floor.mu_s * (1 + 1 / ice.ball.k))):.0f}°",
         *(f"{value:g}" for value in (ice.bounce_cutoff, tennis.floor.e, cushion.wall.e)),
-        *re.findall(r"give ([\d.]+) ±", lp.parameters.ledger().pairs["table_tennis"]["wood"]["e"].note),
+        *re.findall(
+            r"give ([\d.]+) ±", lp.parameters.ledger().pairs["table_tennis"]["wood"]["e"].note
+        ),
         "45°",  # Lesson 6 throws at (2, -2) m/s.
         "10°",  # Lesson 10's slope.
     }

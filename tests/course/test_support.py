@@ -3,12 +3,12 @@ import json
 import zipfile
 
 import pytest
+from labphys.widgets.prediction import questions
 
 import labphys as lp
 from labphys.course import Mystery, archive, check, diagnosis, notebooks
 from labphys.course.exercises import EXERCISES
 from labphys.course.mystery import reveal
-from labphys.widgets.prediction import questions
 
 LESSON = "02-slope-race.ipynb"
 
@@ -32,7 +32,11 @@ def test_each_known_mistake_gets_its_own_hint(name, capsys):
         ("race-1", 1282, "1000 times too large"),
         ("race-1", float("nan"), "Not yet"),
         ("controller-3", lambda t, state: (0, 0), "fell off"),
-        ("controller-3", lambda t, state: [-2000 * (p - 0.08) for p in state.position[:2]], "Not yet"),
+        (
+            "controller-3",
+            lambda t, state: [-2000 * (p - 0.08) for p in state.position[:2]],
+            "Not yet",
+        ),
     ],
 )
 def test_other_answers(name, answer, words, capsys):
@@ -40,17 +44,25 @@ def test_other_answers(name, answer, words, capsys):
 
 
 def test_each_prediction_has_one_right_option():
-    assert {sum(option.right for option in question.options) for question in questions().values()} == {1}
+    assert {
+        sum(option.right for option in question.options) for question in questions().values()
+    } == {1}
 
 
 @pytest.mark.parametrize("group", [1, 2, "Team Blue"])
 def test_a_mystery_ball_hides_its_values_and_can_be_identified(group):
     mystery, truth = Mystery(group), reveal(group)
     assert mystery.scenario.tuning == {} and truth != reveal(group, key="spring")
-    assert mystery.coast().equals(Mystery(group).coast()) and not mystery.coast().equals(mystery.coast())
-    rolling = lp.fit([mystery.slope(4), mystery.slope(25)], mystery.scenario, "slope", ["ball.k", "floor.b0"])
+    assert mystery.coast().equals(Mystery(group).coast()) and not mystery.coast().equals(
+        mystery.coast()
+    )
+    rolling = lp.fit(
+        [mystery.slope(4), mystery.slope(25)], mystery.scenario, "slope", ["ball.k", "floor.b0"]
+    )
     for fit in (rolling, lp.fit(mystery.drop(), rolling.scenario, "drop")):
-        assert all(abs(value - truth[key]) < 4 * fit.errors[key] for key, value in fit.values.items())
+        assert all(
+            abs(value - truth[key]) < 4 * fit.errors[key] for key, value in fit.values.items()
+        )
 
 
 def test_the_self_check_names_what_is_wrong(monkeypatch, capsys):
@@ -77,7 +89,9 @@ def taken_home(tmp_path):
 def test_work_is_restored_over_blank_notebooks(taken_home, tmp_path):
     folder = notebooks.copy_to(tmp_path / "tuesday")
     assert len(archive.restore(taken_home, folder)) == 2
-    assert "Monday's work" in (folder / LESSON).read_text() and not (folder / ".secret.json").exists()
+    assert (
+        "Monday's work" in (folder / LESSON).read_text() and not (folder / ".secret.json").exists()
+    )
     assert [lp.load(path).duration for path in folder.glob("runs/*")] == [0.5]
 
 
@@ -87,7 +101,9 @@ def test_newer_work_is_never_overwritten(taken_home, tmp_path):
         edit(folder / name, "Tuesday's work")
     archive.restore(taken_home, folder)
     assert archive.restore(taken_home, folder) == []
-    assert all("Tuesday's work" in (folder / name).read_text() for name in (LESSON, "06-bounces.ipynb"))
+    assert all(
+        "Tuesday's work" in (folder / name).read_text() for name in (LESSON, "06-bounces.ipynb")
+    )
     assert ["Monday's work" in path.read_text() for path in folder.glob("*restored*")] == [True]
 
 

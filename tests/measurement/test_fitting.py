@@ -21,7 +21,14 @@ def frames(seconds, rate=60):
 
 
 def filmed(chance, t, x, y, noise=0.001, **more):
-    return pd.DataFrame({"t": t + 2, "x": x + chance.normal(0, noise, len(t)), "y": y + chance.normal(0, noise, len(t)), **more})
+    return pd.DataFrame(
+        {
+            "t": t + 2,
+            "x": x + chance.normal(0, noise, len(t)),
+            "y": y + chance.normal(0, noise, len(t)),
+            **more,
+        }
+    )
 
 
 def coast(chance, speed=0.5, seconds=3):
@@ -41,7 +48,9 @@ def slope(chance, degrees=15, held=0.0, resistance=0.0):
 def slide(chance):
     t, rolls_at = frames(0.8, 120), 2 * 2 / (7 * 0.18 * G)
     sliding = np.minimum(t, rolls_at)
-    return filmed(chance, t, 2 * sliding - 0.18 * G * sliding**2 / 2 + 10 / 7 * (t - sliding), 0 * t)
+    return filmed(
+        chance, t, 2 * sliding - 0.18 * G * sliding**2 / 2 + 10 / 7 * (t - sliding), 0 * t
+    )
 
 
 def bounce_times(count, e=0.8):
@@ -53,7 +62,9 @@ def drop(chance, held=0.0):
     t, hits = frames(2.2), bounce_times(9) + held
     n = hits.searchsorted(t)
     flying = G * (t - hits[n - 1]) * (hits[n] - t) / 2
-    return filmed(chance, t, 0 * t, 0.3 + np.where(n == 0, 1 - G * (t - held).clip(0) ** 2 / 2, flying))
+    return filmed(
+        chance, t, 0 * t, 0.3 + np.where(n == 0, 1 - G * (t - held).clip(0) ** 2 / 2, flying)
+    )
 
 
 def bounces(chance):
@@ -67,7 +78,9 @@ def rebound(chance, spin=None):
     impulse = 1.3 * 2 / 7 * (1 + R * (spin or 0))
     x, y = before + (1 - impulse) * after, -3 * before + 2.1 * after - G * (t - 0.2) ** 2 / 2
     angle = (spin or 0) * t - impulse / (0.4 * R) * after + chance.normal(0, 0.02, len(t))
-    return filmed(chance, t, x, y, 0.0005, **({} if spin is None else {"angle": angle % (2 * math.pi)}))
+    return filmed(
+        chance, t, x, y, 0.0005, **({} if spin is None else {"angle": angle % (2 * math.pi)})
+    )
 
 
 CASES = {
@@ -80,7 +93,12 @@ CASES = {
     "drop, held": (lambda c: drop(c, 0.4), BARE, "drop", {"floor.e": 0.8}),
     "bounces": (bounces, BARE, "bounces", {"floor.e": 0.8}),
     "rebound": (rebound, BARE, "rebound", {"floor.e": 0.7, "floor.e_t": 0.3}),
-    "rebound with spin": (lambda c: rebound(c, 80), BARE, "rebound", {"floor.e": 0.7, "floor.e_t": 0.3}),
+    "rebound with spin": (
+        lambda c: rebound(c, 80),
+        BARE,
+        "rebound",
+        {"floor.e": 0.7, "floor.e_t": 0.3},
+    ),
 }
 
 
@@ -88,7 +106,9 @@ def misses_in_errors(case, seeds):
     make, s, experiment, truth = CASES[case]
     fits = [lp.fit(make(np.random.default_rng(seed)), s, experiment, list(truth)) for seed in seeds]
     assert all(fit.errors[key] < 0.1 * truth[key] for fit in fits for key in truth)
-    return np.array([(fit.values[key] - truth[key]) / fit.errors[key] for fit in fits for key in truth])
+    return np.array(
+        [(fit.values[key] - truth[key]) / fit.errors[key] for fit in fits for key in truth]
+    )
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -120,14 +140,20 @@ def test_the_slope_comes_from_the_track_or_from_the_caller():
 def test_sliding_down_a_slope():
     t, angle = frames(1), math.radians(30)
     distance = G * (math.sin(angle) - 0.1 * math.cos(angle)) * t**2 / 2
-    track = filmed(np.random.default_rng(0), t, distance * math.cos(angle), -distance * math.sin(angle))
-    assert lp.fit(track, BARE, "slope", ["floor.mu_k"]).values["floor.mu_k"] == approx(0.1, abs=0.003)
+    track = filmed(
+        np.random.default_rng(0), t, distance * math.cos(angle), -distance * math.sin(angle)
+    )
+    assert lp.fit(track, BARE, "slope", ["floor.mu_k"]).values["floor.mu_k"] == approx(
+        0.1, abs=0.003
+    )
 
 
 def test_a_rebound_from_a_wall():
     t = frames(0.6, 120)
     s = BARE.vary({f"{on}.{mu}": 0 for on in ("floor", "wall") for mu in ("mu_s", "mu_k")})
-    track = filmed(np.random.default_rng(0), t, 0.3 * t, np.where(t < 0.3, 0.3 - t, 0.65 * (t - 0.3)))
+    track = filmed(
+        np.random.default_rng(0), t, 0.3 * t, np.where(t < 0.3, 0.3 - t, 0.65 * (t - 0.3))
+    )
     assert lp.fit(track, s, "rebound", ["wall.e"]).values["wall.e"] == approx(0.65, abs=0.01)
 
 
@@ -136,7 +162,10 @@ def test_bounce_times_allow_for_air():
     terminal = math.sqrt(G / c)
     for _ in range(15):
         landing = speed / math.hypot(1, speed / terminal)
-        times.append(times[-1] + terminal / G * (math.atan(speed / terminal) + math.atanh(landing / terminal)))
+        times.append(
+            times[-1]
+            + terminal / G * (math.atan(speed / terminal) + math.atanh(landing / terminal))
+        )
         speed = 0.95 * landing
     s = lp.Scenario("table_tennis").vary({"floor.e_exponent": 0})
     fit = lp.fit(pd.DataFrame({"t": [*times, times[-1] + 0.02]}), s, "bounces")
@@ -147,11 +176,15 @@ def test_bounce_times_allow_for_air():
 def test_one_slope_cannot_separate_two_values_but_two_can():
     chance, free = np.random.default_rng(0), ["ball.k", "floor.b0"]
     tracks = [slope(chance, degrees, resistance=0.02) for degrees in (4, 12, 25)]
-    assert "cannot separate ball.k from floor.b0" in lp.fit(tracks[0], BARE, "slope", free).warnings[0]
+    assert (
+        "cannot separate ball.k from floor.b0" in lp.fit(tracks[0], BARE, "slope", free).warnings[0]
+    )
     fit = lp.fit(tracks, BARE, "slope", free, hold_out=[1])
     assert fit.warnings == [] and fit.validation_rms < 0.0012
     assert [fit.values[key] for key in free] == approx([0.55, 0.02 * R], rel=0.08)
-    assert set(fit.residuals.query("held_out").track) == {1} and fit.runs[1].tilts[0, 0] == approx(12, abs=0.2)
+    assert set(fit.residuals.query("held_out").track) == {1} and fit.runs[1].tilts[0, 0] == approx(
+        12, abs=0.2
+    )
 
 
 def test_a_held_out_track_exposes_another_floor():
@@ -211,7 +244,10 @@ def test_a_fitted_ball_is_saved_marked_and_chosen_by_name(tmp_path):
     [
         ({"name": "Steel"}, "stock ball"),
         ({"radius": 8}, "at most 1 m"),
-        ({"fitted": [{"on": "wood", "quantity": "e", "value": 2, "error": 0}]}, r"fitted\[0\]: e is 2"),
+        (
+            {"fitted": [{"on": "wood", "quantity": "e", "value": 2, "error": 0}]},
+            r"fitted\[0\]: e is 2",
+        ),
         ({"format": 9}, "Upgrade"),
     ],
 )

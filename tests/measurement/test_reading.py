@@ -13,7 +13,9 @@ import labphys as lp
 ROWS = [(0.0, 0.125, 1.5), (0.04, -0.25, 1.375), (0.08, 1.234, 1.25), (0.12, 2.5, 0.0015)]
 
 
-def text(header="t,x,y", separator=",", number="{}".format, order=(0, 1, 2), scales=(1, 1, 1), tail=""):
+def text(
+    header="t,x,y", separator=",", number="{}".format, order=(0, 1, 2), scales=(1, 1, 1), tail=""
+):
     lines = [separator.join(number(row[i] * scales[i]) for i in order) + tail for row in ROWS]
     return "\n".join([header, *lines] if header else lines) + "\n"
 
@@ -48,12 +50,24 @@ FORMS = {
     "pipes": text("t | x | y", " | "),
     "order and case": text("Y,TIME,X", order=(2, 0, 1)),
     "units": text("t/ms,x [cm],y_mm", scales=(1000, 100, 1000)),
-    "units in a row": text("Vernier Format 2\nball.cmbl 3/4/2020\nTime\tX\tY\nt\tx\ty\ns\tcm\tcm\n", "\t", scales=(1, 100, 100)),
-    "Vernier": text('"VideoAnalysis: Time (s)","VideoAnalysis: X (m)","VideoAnalysis: Y (m)","VideoAnalysis: X Velocity (m/s)"', tail=",9"),
-    "PASCO": text('Time (s) Run #1,"x-Position, Object #1 (m) Run #1","y-Position, Object #1 (m) Run #1"'),
+    "units in a row": text(
+        "Vernier Format 2\nball.cmbl 3/4/2020\nTime\tX\tY\nt\tx\ty\ns\tcm\tcm\n",
+        "\t",
+        scales=(1, 100, 100),
+    ),
+    "Vernier": text(
+        '"VideoAnalysis: Time (s)","VideoAnalysis: X (m)","VideoAnalysis: Y (m)","VideoAnalysis: X Velocity (m/s)"',
+        tail=",9",
+    ),
+    "PASCO": text(
+        'Time (s) Run #1,"x-Position, Object #1 (m) Run #1","y-Position, Object #1 (m) Run #1"'
+    ),
     "other words": text("Zeit (s),Position x (m),Height (m)"),
     "trailing commas": text("t,x,y,v,", tail=",,"),
-    "empty rows and a comment": text("# filmed 2 May, by the window\n\n,,\nt,x,y\n,,").replace("\n0.08", "\n\n# dark\n0.08") + ",,\n\n",
+    "empty rows and a comment": text("# filmed 2 May, by the window\n\n,,\nt,x,y\n,,").replace(
+        "\n0.08", "\n\n# dark\n0.08"
+    )
+    + ",,\n\n",
     "separator line": text("sep=;\nt;x;y", ";"),
     "old Mac lines": text().replace("\n", "\r"),
     "minus sign": text().replace("-", "−"),
@@ -61,7 +75,10 @@ FORMS = {
     "utf-8 with a mark": text().encode("utf-8-sig"),
     "utf-16": text("t\tx\ty", "\t").encode("utf-16"),
     "Windows": text("Kugel, 20 °C\nt;x (µm);y", ";", scales=(1, 1e6, 1)).encode("cp1252"),
-    "xlsx": workbook(Notes=[["hello"]], Data=[["ball"], [], [None, "t", "x", "y"], *[(None, *row) for row in ROWS]]),
+    "xlsx": workbook(
+        Notes=[["hello"]],
+        Data=[["ball"], [], [None, "t", "x", "y"], *[(None, *row) for row in ROWS]],
+    ),
     "xlsx of text": workbook(Data=[["t", "x", "y"], *[tuple(map(comma, row)) for row in ROWS]]),
 }
 
@@ -75,7 +92,13 @@ def test_every_form_gives_the_same_track(form):
 
 def test_paths_files_and_uploads(tmp_path):
     (path := tmp_path / "track.csv").write_text(text())
-    entry = {"name": "a.csv", "type": "", "size": 1, "last_modified": datetime.now(), "content": memoryview(text().encode())}
+    entry = {
+        "name": "a.csv",
+        "type": "",
+        "size": 1,
+        "last_modified": datetime.now(),
+        "content": memoryview(text().encode()),
+    }
     upload = ipywidgets.FileUpload(value=(entry,))
     for source in (path, str(path), io.BytesIO(path.read_bytes()), upload, upload.value[0]):
         assert lp.read_track(source).equals(read(text()))
@@ -116,12 +139,20 @@ def test_one_of_several_tracks(data, track):
     [
         (SIDE_BY_SIDE, "several tracks.*track='mass_A' or track='mass_B'", {"track": "mass_A"}),
         (text(""), "no header.*columns=", {"columns": ["t", "x", "y"]}),
-        ("Frame,x\n0,1\n1,2\n", "time column.*time_unit", {"columns": {"t": "Frame", "x": 1}, "time_unit": 1 / 30}),
+        (
+            "Frame,x\n0,1\n1,2\n",
+            "time column.*time_unit",
+            {"columns": {"t": "Frame", "x": 1}, "time_unit": 1 / 30},
+        ),
         (text("t,x (px),y (px)"), "'px'.*unit=", {"unit": 0.001}),
         ("t;x\n0;1,234\n1;2,345\n", "line 2.*decimal=", {"decimal": ","}),
         ("t;x\n0,5;1.234\n1,5;2,5\n", "line 2.*decimal=", {"decimal": ","}),
         ("t,x,angle\n0,1,2\n", "angle_unit=", {"angle_unit": "rad"}),
-        (workbook(A=[["t", "x"], [0, 1]], B=[["t", "x"], [0, 2]]), "several sheets.*sheet=", {"sheet": "B"}),
+        (
+            workbook(A=[["t", "x"], [0, 1]], B=[["t", "x"], [0, 2]]),
+            "several sheets.*sheet=",
+            {"sheet": "B"},
+        ),
     ],
     ids=range(8),
 )
@@ -169,7 +200,10 @@ def test_a_unit_that_contradicts_the_file_is_refused():
         b"time (ms)\n0\n500\n900\n",
         b"Interval (s)\n0.5\n0.4\n0\n",
         b'"Event time (s)","Interval (s)"\n0E0,5E-1\n5E-1,4E-1\n9E-1,\n',
-        workbook(Simple=[["Start (s)", "Stop (s)"], [0, 0.5]], All=[["Event time (s)", "Interval (s)"], [0, 0.5], [0.5, 0.4], [0.9, 0]]),
+        workbook(
+            Simple=[["Start (s)", "Stop (s)"], [0, 0.5]],
+            All=[["Event time (s)", "Interval (s)"], [0, 0.5], [0.5, 0.4], [0.9, 0]],
+        ),
     ],
     ids=range(6),
 )

@@ -36,7 +36,9 @@ def random_board(chance, radius):
     for _ in range(chance.integers(8)):
         (x, y), (w, d) = chance.integers(4, 32, 2), chance.permutation([1, chance.integers(1, 14)])
         height = chance.choice([0.3, 1, 2.4, 5]) * radius
-        walls.append(lp.Wall((x * radius, (x + w) * radius), (y * radius, (y + d) * radius), height))
+        walls.append(
+            lp.Wall((x * radius, (x + w) * radius), (y * radius, (y + d) * radius), height)
+        )
     holes = [
         lp.Hole((x * radius, 8 * radius), chance.uniform(0.4, 3) * radius)
         for x in (8, 20, 32)[: chance.integers(4)]

@@ -6,7 +6,11 @@ import labphys as lp
 
 OVAL = lp.Board((0.4, 0.4), bumps=[lp.Bump((0.2, 0.2), (0.1, 0.06), -0.008)])
 SMOOTH = {
-    "oval dip": (lp.Scenario(board=OVAL).ideal(), (0, 0), lp.State((0.23, 0.21), (0, 0.1), "rolling")),
+    "oval dip": (
+        lp.Scenario(board=OVAL).ideal(),
+        (0, 0),
+        lp.State((0.23, 0.21), (0, 0.1), "rolling"),
+    ),
     "curved roll": (on_plane("rubber", "baize"), (8, 0), lp.State(None, (0, 1), "rolling")),
     "curved slide": (on_plane("cork", "ice"), (25, 0), lp.State(None, (0, 2), (300, 0, 0))),
     "sand": (on_plane("rubber", "sand"), (20, 0), lp.State(None, (0, 0.8), "rolling")),

@@ -111,7 +111,9 @@ def test_holding_on_a_slope():
     assert not held.samples[["x", "y", "speed"]].to_numpy().any()
     assert not held.energy[LOSSES].to_numpy().any()
     angle = math.radians(0.08)
-    rolls = lp.simulate(on_plane().without("air").vary({"floor.b1": 0}), tilt=(0.08, 0), duration=60)
+    rolls = lp.simulate(
+        on_plane().without("air").vary({"floor.b1": 0}), tilt=(0.08, 0), duration=60
+    )
     assert end(rolls).vx == approx(60 * G * (math.sin(angle) - 0.00107 * math.cos(angle)) / 1.4)
 
 

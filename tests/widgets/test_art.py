@@ -3,18 +3,22 @@ import itertools
 
 import numpy as np
 import pytest
+from labphys.widgets.art import ball, palette, scenery, textures
+from labphys.widgets.art.camera import Viewport
 from PIL import Image, ImageColor
 from scipy.spatial.transform import Rotation
 
 import labphys as lp
-from labphys.widgets.art import ball, palette, scenery, textures
-from labphys.widgets.art.camera import Viewport
 
 
 def luminance(colour):
     """As WCAG 2 defines it."""
     level = np.array(ImageColor.getrgb(colour)) / 255
-    return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4) @ (0.2126, 0.7152, 0.0722)
+    return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4) @ (
+        0.2126,
+        0.7152,
+        0.0722,
+    )
 
 
 def contrast(one, other):
@@ -22,10 +26,15 @@ def contrast(one, other):
     return (light + 0.05) / (dark + 0.05)
 
 
-@pytest.mark.parametrize(("name", "floor"), list(itertools.product(lp.parameters.BALLS, lp.parameters.FLOORS)))
+@pytest.mark.parametrize(
+    ("name", "floor"), list(itertools.product(lp.parameters.BALLS, lp.parameters.FLOORS))
+)
 def test_every_ball_stands_out_on_every_floor(name, floor):
     look, ground = palette.BALLS[name], palette.FLOORS[floor]
-    cues = [min(contrast(cue, end) for end in (ground.dark, ground.light)) for cue in (look.outline, look.highlight)]
+    cues = [
+        min(contrast(cue, end) for end in (ground.dark, ground.light))
+        for cue in (look.outline, look.highlight)
+    ]
     assert max(cues) >= 3
 
 
@@ -36,7 +45,9 @@ def test_textures_stay_between_their_two_colours(look):
     assert image[..., 1].std() > 1
 
 
-@pytest.mark.parametrize(("viewport", "height"), [((400, 570, 1), 570), ((900, 570, 3), 1140), ((90, 570, 2), 380)])
+@pytest.mark.parametrize(
+    ("viewport", "height"), [((400, 570, 1), 570), ((900, 570, 3), 1140), ((90, 570, 2), 380)]
+)
 def test_the_board_keeps_its_shape_and_the_pixel_ratio_is_capped(viewport, height):
     camera = scenery.board_camera(lp.boards.maze(), Viewport(*viewport))
     assert camera.size == (round(height * 9 / 19), height)
@@ -45,7 +56,10 @@ def test_the_board_keeps_its_shape_and_the_pixel_ratio_is_capped(viewport, heigh
 def test_holes_are_drawn_where_they_are_and_the_picture_is_cached():
     board, viewport = lp.boards.maze(), Viewport(300, 600, 1)
     data = scenery.scenery(board, palette.FLOORS["wood"], False, viewport)
-    picture, camera = Image.open(io.BytesIO(data)).convert("L"), scenery.board_camera(board, viewport)
+    picture, camera = (
+        Image.open(io.BytesIO(data)).convert("L"),
+        scenery.board_camera(board, viewport),
+    )
     assert max(picture.getpixel(camera.at(*hole.center)) for hole in board.holes) < 20
     assert picture.getpixel(camera.at(*board.start)) > 150
     assert scenery.scenery(board, palette.FLOORS["wood"], False, viewport) is data

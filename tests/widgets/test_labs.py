@@ -6,11 +6,11 @@ import json
 
 import ipywidgets
 import pytest
-
-import labphys as lp
 from labphys.widgets import BoxLab, CompareLab, Explore, MazeLab, Prediction, Replay
 from labphys.widgets.lab import widgets_within
 from labphys.widgets.transfer import Upload
+
+import labphys as lp
 
 HERE = {"type": "here", "view": "a", "size": [400, 400], "ratio": 1, "quiet": False}
 
@@ -76,7 +76,9 @@ def test_every_board_is_playable(board):
 def test_a_refusal_is_shown_and_the_control_goes_back():
     lab = MazeLab(lp.Scenario(board=lp.boards.dip(0.02, 0.005)))
     control(lab, "Ball").value = "billiard"
-    assert "tighter than the ball" in lab.panel.notice.value and control(lab, "Ball").value == "steel"
+    assert (
+        "tighter than the ball" in lab.panel.notice.value and control(lab, "Ball").value == "steel"
+    )
     control(lab, "Watch").click()
     assert "no goal" in lab.panel.notice.value
 
@@ -84,7 +86,11 @@ def test_a_refusal_is_shown_and_the_control_goes_back():
 def test_uploads_join_the_pickers_and_stay_text():
     lab, compare, name = MazeLab(), CompareLab(), "<img src=x onerror=alert(1)>"
     upload(lab, "Open a board (JSON)", json.dumps({"name": name, "size": [1, 1]}).encode())
-    upload(lab, "Open a ball (JSON)", json.dumps({"name": name, "radius": 0.01, "mass": 0.01, "notes": name}).encode())
+    upload(
+        lab,
+        "Open a ball (JSON)",
+        json.dumps({"name": name, "radius": 0.01, "mass": 0.01, "notes": name}).encode(),
+    )
     assert lab.scenario.board.name == lab.scenario.ball.name == name
     control(compare, name).value = True
     assert compare.runs[-1].scenario.ball.name == name
@@ -112,19 +118,25 @@ def test_a_crash_in_the_loop_is_shown(monkeypatch):
 @pytest.mark.parametrize("board", lp.boards.READY_MADE)
 @pytest.mark.parametrize("duration", [0, 1])
 def test_any_run_replays_from_any_side(board, view, duration):
-    scenarios = [lp.Scenario(ball, board=lp.boards.READY_MADE[board]()) for ball in ("steel", "billiard")]
+    scenarios = [
+        lp.Scenario(ball, board=lp.boards.READY_MADE[board]()) for ball in ("steel", "billiard")
+    ]
     theatre = Replay([lp.simulate(s, (5, 1), duration) for s in scenarios], view).panel.theatre
     on_stage(theatre.stage, {"type": "seek", "share": 0.5}, seconds=0.01)
     assert theatre.stage.error == "" and theatre.chart.cursor == theatre.duration / 2
 
 
-@pytest.mark.parametrize("experiment", ["slope race", "coast-down", "drop", "wall rebound", "maze by autopilot"])
+@pytest.mark.parametrize(
+    "experiment", ["slope race", "coast-down", "drop", "wall rebound", "maze by autopilot"]
+)
 def test_compare_lab_races_and_maps_each_experiment(experiment):
     lab = CompareLab(experiment, balls=["steel", "billiard"], floors=["wood", "sand"])
     for value in (lab.panel.slider.min, lab.panel.slider.max):
         lab.panel.slider.value = value
         assert len(lab.runs) == 4 and lab.panel.notice.value == ""
-    assert len(lab.table) == 20 and lab.panel.heat_map.figure["data"][0]["x"] == list(lp.parameters.FLOORS)
+    assert len(lab.table) == 20 and lab.panel.heat_map.figure["data"][0]["x"] == list(
+        lp.parameters.FLOORS
+    )
     control(lab, "Balls of equal size").value = True
     assert {run.scenario.ball.radius for run in lab.runs} == {0.0075}
 
@@ -160,7 +172,10 @@ def test_box_lab_keys_add_a_metre_a_second_each_second():
     lab = BoxLab(real=True)
     show = lab.panel.show
     on_stage(show.stage, key(1, 0), seconds=0.5)
-    assert show.stage.error == "" and show.ball.velocity == pytest.approx([show.ball.t, 0]) != [0, 0]
+    assert show.stage.error == "" and show.ball.velocity == pytest.approx([show.ball.t, 0]) != [
+        0,
+        0,
+    ]
     control(lab, "τ spin, s").value = 7
     assert show.ball.box.tau_spin == 7
 

@@ -22,7 +22,11 @@ _LONGEST = 130.0  # Longer arrows are squeezed toward this.
 
 
 def draw_arrows(
-    canvas: Any, camera: Camera, place: tuple[float, float, float], pose: Pose, shown: Collection[str]
+    canvas: Any,
+    camera: Camera,
+    place: tuple[float, float, float],
+    pose: Pose,
+    shown: Collection[str],
 ) -> None:
     """Parts that point at the viewer show as a circle (normal force) or a curl (spin)."""
     (x, y, radius), pixel = place, camera.pixel

@@ -19,7 +19,11 @@ def _patch(centre: Floats, length: float, width: float) -> Floats:
     centre = centre / np.linalg.norm(centre)
     along = np.cross((0.0, 0.0, 1.0) if abs(centre[2]) < 0.9 else (1.0, 0.0, 0.0), centre)
     along /= np.linalg.norm(along)
-    outline = centre + length * np.cos(_CORNERS) * along + width * np.sin(_CORNERS) * np.cross(centre, along)
+    outline = (
+        centre
+        + length * np.cos(_CORNERS) * along
+        + width * np.sin(_CORNERS) * np.cross(centre, along)
+    )
     return outline / np.linalg.norm(outline, axis=1, keepdims=True)  # type: ignore[no-any-return]
 
 

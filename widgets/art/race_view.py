@@ -25,7 +25,9 @@ class RaceView:
             low, high = np.concatenate(paths).min(axis=0), np.concatenate(paths).max(axis=0)
             margin = 8 * max(track.run.scenario.ball.radius for track in self.tracks)
             extent = 1.15 * (high - low)[:2] + margin
-            camera = Camera.framing(viewport, FROM_ABOVE, (low + high) / 2 * (1, 1, 0), extent, crop=False)
+            camera = Camera.framing(
+                viewport, FROM_ABOVE, (low + high) / 2 * (1, 1, 0), extent, crop=False
+            )
         self.view = TopView(screen, s, viewport, camera)
         camera = self.view.camera
         self._trails = [camera.project(path).astype(np.float32) for path in paths]
@@ -41,7 +43,9 @@ class RaceView:
                 canvas.stroke_style = colour(index)
                 canvas.stroke_lines(trail[:passed])
         for index in reversed(range(len(poses))):
-            x, y, radius = view.ball(self.tracks[index].run.scenario, poses[index], arrows, 0.7 if index else 1.0)
+            x, y, radius = view.ball(
+                self.tracks[index].run.scenario, poses[index], arrows, 0.7 if index else 1.0
+            )
             if several:
                 canvas.stroke_style, canvas.line_width = colour(index), 2 * view.camera.pixel
                 canvas.stroke_circle(x, y, radius + 1.5 * view.camera.pixel)

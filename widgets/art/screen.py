@@ -62,7 +62,9 @@ class Screen:
     def radial(self, *circles: float, stops: tuple[tuple[float, str], ...]) -> Any:
         """A radial gradient. Each is a widget, so it is made once."""
         if (circles, stops) not in self._gradients:
-            self._gradients[circles, stops] = self.live.create_radial_gradient(*circles, list(stops))
+            self._gradients[circles, stops] = self.live.create_radial_gradient(
+                *circles, list(stops)
+            )
         return self._gradients[circles, stops]
 
     def close(self) -> None:

@@ -23,7 +23,9 @@ _DWELL_COLOUR = "#ffd23f"
 class TopView:
     """Paints the scenery of `s` once. With a `camera`, it shows that part, under a grid."""
 
-    def __init__(self, screen: Screen, s: Scenario, viewport: Viewport, camera: Camera | None = None) -> None:
+    def __init__(
+        self, screen: Screen, s: Scenario, viewport: Viewport, camera: Camera | None = None
+    ) -> None:
         self.screen, self.scenario, self.look = screen, s, floor_look(s.floor)
         self.camera = camera or board_camera(s.board, viewport)
         screen.resize(self.camera.size)
@@ -66,7 +68,9 @@ class TopView:
             draw_shadow(self.screen, x + lean, y + 1.2 * lean, size, strength * opacity)
         radius *= (1 - 0.25 * sunk) / (1 - max(height, -2.0) / _EYE_HEIGHT)
         turned = camera.axes @ rotation(pose.orientation)
-        draw_ball(self.screen, ball_look(s.ball), (x, y, radius), turned, opacity * (1 - 0.75 * sunk))
+        draw_ball(
+            self.screen, ball_look(s.ball), (x, y, radius), turned, opacity * (1 - 0.75 * sunk)
+        )
         if arrows:
             draw_arrows(self.screen.live, camera, (x, y, radius), pose, arrows)
         return x, y, radius
@@ -86,4 +90,6 @@ class TopView:
         """On the endless plane, move the camera just enough to keep the ball well in view."""
         camera = self.camera
         leeway = np.append(0.25 * np.array(camera.size) / camera.scale, 0)
-        self.camera = camera.moved(camera.centre.clip(pose.position - leeway, pose.position + leeway))
+        self.camera = camera.moved(
+            camera.centre.clip(pose.position - leeway, pose.position + leeway)
+        )
