@@ -80,7 +80,7 @@ def cpu_share(processes, work):
 
 
 def key_to_paint(page, round_trip):
-    """From a key going down, with the game running and the ball at rest, until it is seen to move."""
+    """From a key going down, in a running game with the ball at rest, until it is seen to move."""
     delays = []
     for trial in range(15):
         page.keyboard.press("r")

@@ -5,8 +5,9 @@ from .checks import InputError
 from .features import Bump, Goal, Hole, Wall
 from .game import Game
 from .materials import Ball, Surface
-from .measurement.fitting import Fit, fit
+from .measurement.fitting import fit
 from .measurement.reading import MeasurementWarning, read_bounces, read_track
+from .measurement.result import Fit
 from .planning import NoRouteError
 from .run import Run, load
 from .scenario import Scenario, combinations

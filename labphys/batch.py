@@ -32,11 +32,8 @@ class Case:
 
     @property
     def scenario(self) -> Scenario:
-        return (
-            self.base.vary(dict(zip(self.names, self.values, strict=True)))
-            if self.names
-            else self.base
-        )
+        changes = dict(zip(self.names, self.values, strict=True))
+        return self.base.vary(changes) if changes else self.base
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -1,7 +1,7 @@
 """A board, how it scales with the ball, and its JSON file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -32,7 +32,7 @@ class Board:
     walls: Sequence[Wall] = ()
     holes: Sequence[Hole] = ()
     bumps: Sequence[Bump] = ()
-    start: Pair = field(default=None)  # type: ignore[arg-type]
+    start: Pair = None  # type: ignore[assignment]
     goal: Goal | None = None
     name: str = "board"
     ball_radius: float | None = None
@@ -94,9 +94,9 @@ class Board:
 
     def scale_to(self, other: "Board") -> float:
         """What to multiply this board's lengths by, to show a run on it over `other`."""
-        return (
-            other.ball_radius / self.ball_radius if self.ball_radius and other.ball_radius else 1.0
-        )
+        if self.ball_radius and other.ball_radius:
+            return other.ball_radius / self.ball_radius
+        return 1.0
 
     def opened(self) -> "Board":
         """The board without the walls that line a whole side."""

@@ -64,7 +64,7 @@ class Box(Coefficients):
             raise InputError(f"A ball of radius {self.radius:g} m has no room. Enlarge the box.")
 
     def scenario(self) -> Scenario:
-        """A billiard table with this box inside its cushions. Its origin is one radius further out."""
+        """A billiard table with this box inside its cushions, and its origin a radius outside."""
         r, size = self.radius, (self.width + 2 * self.radius, self.height + 2 * self.radius)
         walls = [Wall((x, x + r), (0, size[1]), 20 * r) for x in (0, size[0] - r)]
         walls += [Wall((0, size[0]), (y, y + r), 20 * r) for y in (0, size[1] - r)]
@@ -78,9 +78,8 @@ class Ball:
 
     def __init__(self, box: Box, position: Pair | None = None, velocity: Pair = (0, 0)) -> None:
         self.box = box
-        self.position = list(
-            pair("position", (box.width / 2, box.height / 2) if position is None else position)
-        )
+        middle = box.width / 2, box.height / 2
+        self.position = list(pair("position", middle if position is None else position))
         self.velocity = list(checks.numbers("velocity", velocity, (2,), _FASTEST, "m/s"))
         for place, side in zip(self.position, (box.width, box.height), strict=True):
             if not box.radius <= place <= side - box.radius:
@@ -159,9 +158,8 @@ class Ball:
         """The ball's width and height over their values at rest. The area is kept."""
         ringing = math.sin(2 * math.pi * self.box.frequency * (self.t - self._hit_at))
         along_normal = 1 - self.amplitude * ringing / self.box.radius
-        return (
-            (1 / along_normal, along_normal) if self._hit_axis else (along_normal, 1 / along_normal)
-        )
+        along_wall = 1 / along_normal
+        return (along_wall, along_normal) if self._hit_axis else (along_normal, along_wall)
 
     def row(self) -> tuple[float, ...]:
         """The values of `COLUMNS`."""

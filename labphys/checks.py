@@ -32,7 +32,10 @@ def number(
     if type(value) is not float:
         if isinstance(value, bool) or not isinstance(value, Real):
             raise InputError(f"{name} must be a number, not {shown(value)}.")
-        value = float(value) if -1e300 < value < 1e300 or value != value else math.inf
+        try:
+            value = float(value)
+        except OverflowError:
+            value = math.inf
     if not math.isfinite(value):
         raise InputError(f"{name} is {value}. Give a finite number.")
     if value < low or value > high or (above and value == low):

@@ -114,7 +114,8 @@ class Bump:
         s = np.maximum(1 - u * u - v * v, 0)
         terms = [s**3, -6 * s * s * u / a, -6 * s * s * v / b]
         terms += [6 * s * (4 * u * u - s) / a**2, 24 * s * u * v / (a * b)]
-        return self.height * np.stack([*terms, 6 * s * (4 * v * v - s) / b**2])
+        terms += [6 * s * (4 * v * v - s) / b**2]
+        return np.stack([self.height * term for term in terms])
 
 
 def bounds(feature: Wall | _Circle | Bump) -> tuple[float, float, float, float]:

@@ -104,7 +104,7 @@ def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
 def build(kind: type[T], document: Any, name: str) -> T:
     """Make a `kind` from parsed JSON, with errors that point at the entry."""
     try:
-        return _adapter(kind).validate_python(document)  # type: ignore[no-any-return]
+        return _adapter(kind).validate_python(document)  # type: ignore[arg-type, no-any-return]
     except pydantic.ValidationError as error:
         problems = [_describe(problem) for problem in error.errors()[:_ERRORS_SHOWN]]
         raise InputError(f"{name}: " + "\n".join(problems)) from None

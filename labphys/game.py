@@ -1,15 +1,16 @@
 """The rules of play, with no screen: the clock, pauses, retries, attempts and best times."""
 
+from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 
 from .attempt import Attempt
 from .autopilot import Autopilot
 from .board import Board
-from .checks import InputError, instance
+from .checks import InputError
 from .engine.tolerances import TICK_RATE
 from .hand import Hand
 from .run import Run
-from .scenario import Scenario
+from .scenario import Scenario, checked_scenario
 from .state import State
 
 Phase = Literal["ready", "playing", "paused", "lost", "won"]
@@ -38,9 +39,7 @@ class Game:
         self.attempts = 1
         self.best: dict[Combination, Run] = {}
         self._finished: list[Run] = []
-        self.attempt = Attempt(
-            instance("scenario", scenario, Scenario, "lp.Scenario()"), _AT_THE_START
-        )
+        self.attempt = Attempt(checked_scenario(scenario), _AT_THE_START)
         self.phase: Phase = "ready"
         self._owed = self._waited = 0.0
 
@@ -52,25 +51,22 @@ class Game:
     def scenario(self, new: Scenario) -> None:
         """A changed coefficient carries on from where the ball is. Anything else starts afresh."""
         old = self.scenario
-        if instance("scenario", new, Scenario, "lp.Scenario()") == old:
-            return None
-        same_things = (
-            Combination.of(new) == Combination.of(old) and new.ball.radius == old.ball.radius
-        )
-        if same_things and self.phase in ("playing", "paused"):
-            try:
-                onward = Attempt(new, self.attempt.motion.state, self.attempt.pilot)
-            except InputError:  # The ball is on its way off the board, or the pilot has no route.
-                pass
-            else:
-                return self._open(onward, self.phase)
+        if checked_scenario(new) == old:
+            return
+        same_size = new.ball.radius == old.ball.radius
+        under_way = self.phase in ("playing", "paused")
+        if under_way and same_size and Combination.of(new) == Combination.of(old):
+            # This is refused if the ball is on its way off the board, or the pilot has no route.
+            with suppress(InputError):
+                self._open(Attempt(new, self.attempt.motion.state, self.attempt.pilot), self.phase)
+                return
         self._open(Attempt(new, _AT_THE_START), "ready")
 
     @property
     def runs(self) -> list[Run]:
         """Every attempt that got input, oldest first."""
         current = self.attempt.got_input and self.attempt.motion.running
-        return self._finished + [self.attempt.run()] if current else self._finished.copy()
+        return [*self._finished, self.attempt.run()] if current else self._finished.copy()
 
     @property
     def run(self) -> Run:
@@ -145,9 +141,7 @@ class Game:
     def _play(self, ticks: int) -> tuple[Any, Any]:
         played = self.attempt.advance(ticks, self.hand)
         if not self.attempt.motion.running:
-            self.phase, self._waited = (
-                "won" if self.attempt.motion.outcome == "goal" else "lost",
-                0.0,
-            )
+            self.phase = "won" if self.attempt.motion.outcome == "goal" else "lost"
+            self._waited = 0.0
             self._record()
         return played

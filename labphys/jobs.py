@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import pandas as pd
 
 from . import boards, checks, files, pages, provenance, shelf, sweeps
 from .autopilot import Autopilot
@@ -20,6 +19,7 @@ from .plot import sweeps as sweep_figures
 from .scenario import Scenario
 from .simulation import simulate
 from .state import State
+from .tables import with_unit
 
 _REPORTED_ROWS = 500
 _EVERY = {"ball": BALLS, "floor": FLOORS, "wall": WALLS}
@@ -28,12 +28,10 @@ _EVERY = {"ball": BALLS, "floor": FLOORS, "wall": WALLS}
 def _value(name: str, text: str) -> Any:
     """A word from the command line, as `Scenario.vary` takes it."""
     is_file = text.lower().endswith(".json")
+    if name == "board" and is_file:
+        return load_board(text)
     if name == "board":
-        return (
-            load_board(text)
-            if is_file
-            else boards.READY_MADE[checks.choice("board", text, boards.READY_MADE)]()
-        )
+        return boards.READY_MADE[checks.choice("board", text, boards.READY_MADE)]()
     if name in _EVERY:
         return shelf.load_ball(text) if is_file and name == "ball" else text
     try:
@@ -46,9 +44,8 @@ def _assignments(texts: list[str]) -> dict[str, str]:
     for text in texts:
         if "=" not in text:
             raise InputError(f"{text!r} has no value. Write it as NAME=VALUE, such as floor.e=0.5.")
-    return {
-        name.strip(): value.strip() for name, _, value in (text.partition("=") for text in texts)
-    }
+    parts = [text.partition("=") for text in texts]
+    return {name.strip(): value.strip() for name, _, value in parts}
 
 
 def _values(name: str, text: str) -> list[Any]:
@@ -62,20 +59,17 @@ def _values(name: str, text: str) -> list[Any]:
 
 
 def _scenario(options: Namespace) -> Scenario:
-    s = Scenario(*(_value(name, getattr(options, name)) for name in sweeps.MATERIALS)).without(
-        *options.without
-    )
+    materials = [_value(name, getattr(options, name)) for name in sweeps.MATERIALS]
+    s = Scenario(*materials).without(*options.without)
     return s.vary({name: _value(name, text) for name, text in _assignments(options.set).items()})
 
 
 def _script(options: Namespace) -> dict[str, Any]:
-    start = State(
-        options.position, options.velocity, "rolling" if options.rolling else options.spin
-    )
+    spin = "rolling" if options.rolling else options.spin
     return {
         "tilt": Autopilot() if options.autopilot else options.tilt,
         "duration": options.duration,
-        "start": start,
+        "start": State(options.position, options.velocity, spin),
     }
 
 
@@ -117,10 +111,8 @@ def _as_text(cell: str) -> str:
 
 def sweep(options: Namespace) -> None:
     csv, report = _targets(options, ".csv", ".html")
-    s, vary = (
-        _scenario(options),
-        {name: _values(name, text) for name, text in _assignments(options.vary).items()},
-    )
+    s = _scenario(options)
+    vary = {name: _values(name, text) for name, text in _assignments(options.vary).items()}
     # A material that is varied is loaded afresh, so the losses and settings must follow it.
     fixed = {name: [s.value(name)] for name in s.tuning if name not in vary}
     table = sweeps.sweep(s, vary | fixed, threads=options.threads, **_script(options))
@@ -128,18 +120,14 @@ def sweep(options: Namespace) -> None:
     for value in ("time", "distance", "top_speed"):
         with suppress(InputError):  # Too many lines or cells to draw. The table has them all.
             parts.append(pages.figure_html(sweep_figures.compare(table, value)))
-    plain: pd.DataFrame = table.drop(columns="case")
-    plain.columns = [
-        name + f" ({sweeps.UNITS.get(name)})" * bool(sweeps.UNITS.get(name)) for name in plain
-    ]
+    plain = table.drop(columns="case")
+    plain.columns = [with_unit(name, sweeps.UNITS.get(name)) for name in plain.columns]
     rows = [
-        [f"{c:.4g}" if isinstance(c, float) else c for c in row]
+        [f"{cell:.4g}" if isinstance(cell, float) else cell for cell in row]
         for row in plain.head(_REPORTED_ROWS).to_numpy(object)
     ]
-    parts.append(
-        f"<p>The first {len(rows):,} of {len(plain):,} rows.</p>"
-        + pages.table_html(list(plain), rows)
-    )
+    parts.append(f"<p>The first {len(rows):,} of {len(plain):,} rows.</p>")
+    parts.append(pages.table_html(list(plain.columns), rows))
     for name in sweeps.MATERIALS:
         plain[name] = plain[name].map(_as_text)
     _write(csv, lambda file: plain.to_csv(file, index=False))

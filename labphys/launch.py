@@ -11,9 +11,7 @@ from .server import send_without_delay
 
 def _prepare(spare_home: Path) -> None:
     # The default kernel is whichever `python` is first on the PATH.
-    os.environ["PATH"] = os.pathsep.join(
-        [str(Path(sys.executable).parent), os.environ.get("PATH", "")]
-    )
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     if not os.access(Path.home(), os.W_OK):
         for name in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "IPYTHONDIR", "XDG_CACHE_HOME"):
@@ -27,9 +25,8 @@ def lab(folder: Path, first: str, options: list[str]) -> None:
     _prepare(folder / ".labphys")
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance(
-        [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}", *options]
-    )
+    where = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}"]
+    LabApp.launch_instance([*where, *options])
 
 
 def play(options: list[str]) -> None:

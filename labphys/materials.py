@@ -1,7 +1,7 @@
 """Balls, the surfaces that they meet, air and sand."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, ClassVar
 
@@ -112,9 +112,9 @@ class Ball(Coefficients):
     name: str
     radius: float
     mass: float
-    k: float = field(default=None)  # type: ignore[arg-type]
-    modulus: float = field(default=None)  # type: ignore[arg-type]
-    poisson: float = field(default=None)  # type: ignore[arg-type]
+    k: float = None  # type: ignore[assignment]
+    modulus: float = None  # type: ignore[assignment]
+    poisson: float = None  # type: ignore[assignment]
     like: str = "steel"
     notes: str = ""
     fitted: tuple[Measurement, ...] = ()
@@ -188,7 +188,7 @@ def _volume(radius: float) -> float:
 
 @cache
 def stock_ball(name: str) -> Ball:
-    values = plain(ledger().balls[name])
+    values: dict[str, Any] = plain(ledger().balls[name])
     radius = values.pop("diameter") / 2
     if "density" in values:
         values["mass"] = values.pop("density") * _volume(radius)

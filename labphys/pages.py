@@ -28,9 +28,8 @@ def figure_html(figure: Any) -> str:
 
 def table_html(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     def line(tag: str, cells: Sequence[object]) -> str:
-        return (
-            "<tr>" + "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
-        )
+        inner = "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in cells)
+        return f"<tr>{inner}</tr>"
 
     body = "".join(line("td", cells) for cells in rows)
     # JupyterLab's MathJax passes over this class, so a $ in a user's words stays a $.

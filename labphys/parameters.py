@@ -22,7 +22,7 @@ PAIR_KEYS = ("mu_s", "mu_k", "b0_over_radius", "b1_over_radius", "e", "e_t", "e_
 
 
 class _Entry(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(frozen=True, **files.STRICT)  # type: ignore[misc]
+    model_config = pydantic.ConfigDict(frozen=True, **files.STRICT)
 
 
 class Value(_Entry):
@@ -79,9 +79,8 @@ class Ledger(_Entry):
             for key, value in values.items():
                 if value.unit != UNITS.get(key, "1"):
                     raise ValueError(f"{group}: {key} must be in {UNITS.get(key, '1')}.")
-                if (
-                    value.source or value.basis == "reference"
-                ) and value.source not in self.sources:
+                needs_source = value.source or value.basis == "reference"
+                if needs_source and value.source not in self.sources:
                     raise ValueError(f"{group}: {key} needs a source that is listed.")
         return self
 

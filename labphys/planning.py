@@ -53,7 +53,8 @@ def _lines(board: Board, radius: float, axis: int, ends: list[float]) -> Floats:
         return np.reshape([bounds(f)[2 * axis : 2 * axis + 2] for f in features], (-1, 2))
 
     walls, rounded = edges(board.walls), edges([*board.holes, *board.bumps])
-    marks = np.concatenate([walls.ravel(), np.linspace(*rounded.T, 9).ravel(), [0, side], ends])
+    across_rounded = np.linspace(rounded[:, 0], rounded[:, 1], 9)
+    marks = np.concatenate([walls.ravel(), across_rounded.ravel(), [0, side], ends])
     reach = math.ceil((1 + COMFORT) / SPACING)
     fine = np.unique(np.round(marks / step))[:, None] + np.arange(-reach, reach + 1)
     coarse = np.round(np.linspace(0, side / step, _COARSE_LINES))
@@ -88,7 +89,8 @@ def _lattice(board: Board, radius: float, start: Pair, goal: Pair, steepest: flo
     for wall in board.walls:
         keep_from(*bounds(wall), radius)
     for hole in board.holes:
-        keep_from(*[hole.center[0]] * 2, *[hole.center[1]] * 2, hole.radius + margin)
+        hole_x, hole_y = hole.center
+        keep_from(hole_x, hole_x, hole_y, hole_y, hole.radius + margin)
     if steepest < math.inf:
         from scipy.ndimage import binary_dilation
 
@@ -119,7 +121,7 @@ def _cheapest_path(lattice: _Lattice, radius: float, start: Pair, board: Board) 
     cost = np.hypot(*(points[a] - points[b]).T) * (toll[a] + toll[b])
     first = int(node[y.searchsorted(start[1]), x.searchsorted(start[0])])
     graph = csr_array((cost, (a, b)), shape=(node.size, node.size))
-    total, before = dijkstra(graph, directed=False, indices=first, return_predecessors=True)
+    total, before = dijkstra(graph, directed=False, indices=first, return_predecessors=True)  # type: ignore[call-overload]
 
     to_goal = np.where(np.isfinite(total), np.hypot(*(points - board.goal.center).T), np.inf)
     path = [int(to_goal.argmin())]

@@ -10,7 +10,7 @@ import numpy as np
 from . import checks, files, run_file
 from .scenario import Scenario
 from .state import State
-from .tables import UNITS, WORDS, Columns
+from .tables import UNITS, WORDS, Columns, with_unit
 from .tilts import Tilts
 
 if TYPE_CHECKING:
@@ -77,7 +77,7 @@ class Run:
         if table == "samples":
             frame = frame.join(self._frame("energy").drop(columns="t"))
             units = units | UNITS["energy"]
-        headers = [f"{name} ({units[name]})" if units[name] else name for name in frame]
+        headers = [with_unit(name, units[name]) for name in frame.columns]
         with files.replacing(path) as file:
             frame.to_csv(file, header=headers, index=False)
 

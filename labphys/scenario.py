@@ -1,7 +1,7 @@
 """Everything that decides how a ball moves, apart from its start and the tilt."""
 
 import itertools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -175,10 +175,20 @@ class Scenario:
         return f"{self.ball.name} on {self.floor.name}".replace("table_tennis", "table tennis")
 
     def __repr__(self) -> str:
-        text = (
-            f"Scenario({self.ball.name!r}, {self.floor.name!r}, {self.wall.name!r}, {self.board})"
-        )
+        names = ", ".join(repr(part.name) for part in (self.ball, self.floor, self.wall))
+        text = f"Scenario({names}, {self.board})"
         return f"{text}.vary({self.tuning})" if self.tuned else text
+
+
+def checked_scenario(scenario: Any) -> Scenario:
+    return checks.instance("scenario", scenario, Scenario, "lp.Scenario()")
+
+
+def differing_values(scenarios: Sequence[Scenario]) -> list[str]:
+    """The names of the numbers that are not tuned alike in all of `scenarios`."""
+    tunings = [s.tuning for s in scenarios]
+    tuned = [name for name in NUMBERS if any(name in tuning for tuning in tunings)]
+    return [name for name in tuned if len({tuning.get(name) for tuning in tunings}) > 1]
 
 
 def combinations(board: Board | None = None) -> list[Scenario]:

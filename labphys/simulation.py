@@ -1,6 +1,7 @@
 """Running a scenario from a script."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,9 +14,9 @@ from .engine.state import Sample
 from .engine.tolerances import SUBSTEPS, TICK_RATE
 from .motion import Motion
 from .run import Run
-from .scenario import Scenario
+from .scenario import Scenario, checked_scenario
 from .state import State
-from .tables import Rows, table_maker
+from .tables import columns_of
 from .tilts import MOST_SUBSTEPS, Tilts, checked_duration, checked_pair, checked_rows
 
 Controller = Callable[[float, State], ArrayLike]
@@ -48,8 +49,7 @@ def simulate(
     `(t, state) -> pair`, or an `Autopilot`. `duration` defaults to an array's length, to 300 s
     for the autopilot, and otherwise to 10 s. `substeps` is the steps a tick, 4 by default.
     """
-    checks.instance("scenario", scenario, Scenario, "lp.Scenario()")
-    return perform(scenario, checked_script(tilt, duration, start, substeps))
+    return perform(checked_scenario(scenario), checked_script(tilt, duration, start, substeps))
 
 
 def checked_script(tilt: Any, duration: Any, start: Any, substeps: Any) -> Script:
@@ -96,10 +96,7 @@ def begin(scenario: Scenario, script: Script) -> Motion:
 
 def drive(motion: Motion, script: Script, samples: Any) -> NDArray[np.float64]:
     """Take `motion` to its end, and return the tilts, which may have unused rows after it."""
-    if isinstance(script.tilt, np.ndarray):
-        tilts = script.tilt
-    else:
-        tilts = np.empty((script.ticks, 2))
+    tilts = script.tilt if isinstance(script.tilt, np.ndarray) else np.empty((script.ticks, 2))
     if isinstance(script.tilt, tuple):
         tilts[:, 0], tilts[:, 1] = script.tilt
     if callable(script.tilt):
@@ -128,7 +125,6 @@ def perform(scenario: Scenario, script: Script) -> Run:
     samples.resize(motion.tick + 1, refcheck=False)
     if script.ticks == 0:
         samples = first_row(scenario, script.start, script.tilt)
-    rows = Rows(samples, motion.take_impacts())
     outcome, duration = "timeout" if motion.running else motion.outcome, float(samples["t"][-1])
     return Run(
         scenario=scenario,
@@ -138,7 +134,7 @@ def perform(scenario: Scenario, script: Script) -> Run:
         outcome=outcome,
         duration=duration,
         assisted=isinstance(script.tilt, Autopilot),
-        columns=table_maker(lambda: rows, scenario.ball),
+        columns=partial(columns_of, samples, motion.take_impacts(), scenario.ball),
     )
 
 

@@ -14,7 +14,7 @@ from .batch import Case
 from .checks import InputError
 from .engine.state import OUTCOMES, REGIMES
 from .run import Run
-from .scenario import NUMBERS, Scenario
+from .scenario import NUMBERS, Scenario, differing_values
 from .shelf import ball_from
 from .simulation import Tilt, checked_script, perform
 from .state import State
@@ -36,11 +36,8 @@ RESULTS = {
     "mass": "kg",
     "radius": "m",
 }
-UNITS = (
-    RESULTS
-    | {name: limits[2] for name, limits in NUMBERS.items()}
-    | {"tilt_x": "deg", "tilt_y": "deg"}
-)
+UNITS = {name: unit for name, (_, _, unit) in NUMBERS.items()}
+UNITS |= RESULTS | {"tilt_x": "deg", "tilt_y": "deg"}
 
 
 def sweep(
@@ -81,9 +78,8 @@ def sweep(
 
     scripts = [checked_script(each, duration, start, substeps) for each in axes.pop("tilt", [tilt])]
     names, grid = tuple(axes), list(itertools.product(*axes.values()))
-    cases = [
-        Case(base, names, values, script) for base in bases for values in grid for script in scripts
-    ]
+    combined = itertools.product(bases, grid, scripts)
+    cases = [Case(base, names, values, script) for base, values, script in combined]
     return tabulate(cases, threads, executor, progress)
 
 
@@ -125,12 +121,7 @@ def tabulate(
 def _settings(cases: Sequence[Case]) -> dict[str, list[Any]]:
     """The materials, the varied values, and each tuned value that is not the same in every base."""
     bases = list({id(case.base): case.base for case in cases}.values())
-    tunings = [base.tuning for base in bases] if len(bases) > 1 else []
-    tuned = (
-        [name for name in NUMBERS if len({tuning.get(name) for tuning in tunings}) > 1]
-        if any(tunings)
-        else []
-    )
+    tuned = differing_values(bases)
     numbers = list(dict.fromkeys([*(name for name in cases[0].names if name in NUMBERS), *tuned]))
     rows = [
         (s.ball.name, s.floor.name, s.wall.name, s.board.name, *map(s.value, numbers))

@@ -1,7 +1,7 @@
 """A run's three tables: their columns, their units, and how they come from the engine's rows."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,53 +13,46 @@ Columns = dict[str, NDArray[Any]]
 LOSSES = ("slip", "rolling", "spin", "air", "sand", "impact")
 
 
-def _units(**groups: str) -> dict[str, str]:
-    return {name: unit for names, unit in groups.items() for name in names.split()}
+def _units(*groups: tuple[str, str]) -> dict[str, str]:
+    return {name: unit for names, unit in groups for name in names.split()}
 
 
 UNITS: Mapping[str, dict[str, str]] = {
     "samples": _units(
-        **{
-            "t": "s",
-            "x y z": "m",
-            "vx vy vz": "m/s",
-            "wx wy wz": "rad/s",
-            "qw qx qy qz": "",
-            "tilt_x tilt_y": "deg",
-            "speed slip slip_x slip_y slip_z": "m/s",
-            "normal_force friction_x friction_y friction_z": "N",
-            "regime normal_x normal_y normal_z": "",
-            "side_force": "N",
-            "side_slip": "m/s",
-        }
+        ("t", "s"),
+        ("x y z", "m"),
+        ("vx vy vz", "m/s"),
+        ("wx wy wz", "rad/s"),
+        ("qw qx qy qz", ""),
+        ("tilt_x tilt_y", "deg"),
+        ("speed slip slip_x slip_y slip_z", "m/s"),
+        ("normal_force friction_x friction_y friction_z", "N"),
+        ("regime normal_x normal_y normal_z", ""),
+        ("side_force", "N"),
+        ("side_slip", "m/s"),
     ),
-    "energy": {
-        "t": "s",
-        **dict.fromkeys(("translation", "rotation", "potential", "tilt_work", "residual"), "J"),
-        **{f"loss_{loss}": "J" for loss in LOSSES},
-    },
+    "energy": _units(
+        ("t", "s"),
+        ("translation rotation potential tilt_work residual", "J"),
+        *((f"loss_{loss}", "J") for loss in LOSSES),
+    ),
     "impacts": _units(
-        **{
-            "t": "s",
-            "surface": "",
-            "speed_in speed_out": "m/s",
-            "restitution": "",
-            "slip_in slip_out": "m/s",
-            "normal_impulse tangential_impulse": "N s",
-            "x y z": "m",
-            "normal_x normal_y normal_z": "",
-        }
+        ("t", "s"),
+        ("surface", ""),
+        ("speed_in speed_out", "m/s"),
+        ("restitution", ""),
+        ("slip_in slip_out", "m/s"),
+        ("normal_impulse tangential_impulse", "N s"),
+        ("x y z", "m"),
+        ("normal_x normal_y normal_z", ""),
     ),
 }
 # These columns are kept as small integers that index their words.
 WORDS = {"regime": REGIMES, "surface": SURFACES}
 
 
-class Rows(NamedTuple):
-    """What the engine wrote."""
-
-    samples: Any
-    impacts: Any
+def with_unit(name: str, unit: str | None) -> str:
+    return f"{name} ({unit})" if unit else name
 
 
 def _split(prefix: str, vectors: NDArray[np.float64], axes: str = "xyz") -> Columns:
@@ -122,12 +115,8 @@ def impact_columns(rows: Any, ball: Ball) -> Columns:
     }
 
 
-def table_maker(rows: Callable[[], Rows], ball: Ball) -> Callable[[str], Columns]:
-    """A function from a table's name to its columns."""
-
-    def columns(table: str) -> Columns:
-        if table == "impacts":
-            return impact_columns(rows().impacts, ball)
-        return (sample_columns if table == "samples" else energy_columns)(rows().samples, ball)
-
-    return columns
+def columns_of(samples: Any, impacts: Any, ball: Ball, table: str) -> Columns:
+    """The named table, from the rows that the engine wrote."""
+    if table == "impacts":
+        return impact_columns(impacts, ball)
+    return (sample_columns if table == "samples" else energy_columns)(samples, ball)

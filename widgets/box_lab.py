@@ -1,14 +1,13 @@
 """Ball in Box, live."""
 
 import math
-from collections.abc import Callable
+from functools import partial
 
 import ipywidgets as w
 
-from labphys import box, checks
+from labphys import box, checks, plot
 from labphys.box import Box
 from labphys.pages import figure_html
-from labphys.plot import ball_in_box
 
 from .box_show import BoxShow
 from .chart import Chart, Pace
@@ -30,13 +29,8 @@ class BoxPanel(Panel):
         self.show, self.chart, self._pace = BoxShow(rules, self._after_frame), Chart(), Pace()
         self.show.shows_real = real
 
-        def setter(name: str) -> Callable[[float], None]:
-            return lambda value: setattr(
-                self.show.ball, "box", self.show.ball.box.changed({name: value})
-            )
-
         sliders = [
-            self.on_change(slider(knob, getattr(rules, name)), setter(name))
+            self.on_change(slider(knob, getattr(rules, name)), partial(self._set_rule, name))
             for name, knob in _KNOBS.items()
         ]
         self._angle = slider(Knob("Launch angle °", "Anticlockwise from the right", 90, 1), 35)
@@ -50,15 +44,16 @@ class BoxPanel(Panel):
         desk = row(self.show.stage, row(self.chart, kind="side"), kind="desk")
         self.root = row(row(*sliders), launch, self.notice, desk, kind="theatre")
 
+    def _set_rule(self, name: str, value: float) -> None:
+        self.show.ball.box = self.show.ball.box.changed({name: value})
+
     def _launch(self) -> None:
         angle = math.radians(self._angle.value)
         self.show.launch(self.show.ball.box, (math.cos(angle), math.sin(angle)))
 
     def still(self) -> str:
         run = box.simulate(**vars(self.show.ball.box))
-        return figure_html(
-            ball_in_box.figure(run.columns, run.box.radius, box.real(run).columns("samples"))
-        )
+        return figure_html(plot.box(run, box.real(run)))
 
     def sync(self) -> None:
         self.show.stage.refresh()

@@ -54,9 +54,8 @@ class BoxShow(Show):
         )
         self._keys = across, up
         # The real ball gets the tilt that gives it the same acceleration.
-        tilt = math.degrees(
-            box.KEY_ACCELERATION * (1 + self.scenario.ball.k) / self.scenario.gravity
-        )
+        s = self.scenario
+        tilt = math.degrees(box.KEY_ACCELERATION * (1 + s.ball.k) / s.gravity)
         self._hand.stick = tilt * across, tilt * up
         if pressed:
             self.phase = "playing"
@@ -116,21 +115,12 @@ class BoxShow(Show):
         (x, y), size = view.camera.at(*trails[style.SKY][-1]), radius * view.camera.scale
         turned = rotation(np.array([math.cos(ball.angle / 2), 0, 0, math.sin(ball.angle / 2)]))
         draw_shadow(view.screen, x + 0.3 * size, y + 0.36 * size, 1.3 * size, 0.75)
-        draw_ball(
-            view.screen,
-            BALLS["rubber"],
-            (x, y, size),
-            view.camera.axes @ turned,
-            squash=ball.squash,
-        )
+        seen = view.camera.axes @ turned
+        draw_ball(view.screen, BALLS["rubber"], (x, y, size), seen, squash=ball.squash)
 
     def figure(self) -> Any:
         rows, samples = zip(*self._history, strict=True)
-        real = (
-            sample_columns(np.array(list(samples), Sample.dtype), self.scenario.ball)
-            if self.shows_real
-            else None
-        )
-        return ball_in_box.figure(
-            dict(zip(box.COLUMNS, np.array(rows).T, strict=True)), self.ball.box.radius, real
-        )
+        model, real = dict(zip(box.COLUMNS, np.array(rows).T, strict=True)), None
+        if self.shows_real:
+            real = sample_columns(np.array(list(samples), Sample.dtype), self.scenario.ball)
+        return ball_in_box.figure(model, self.ball.box.radius, real)

@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 from collections.abc import Iterable
+from functools import partial
 from typing import Any, BinaryIO
 
 import ipywidgets as w
@@ -36,9 +37,8 @@ class ComparePanel(Panel):
         self, experiment: str, balls: list[str], floors: list[str], run: Run | None
     ) -> None:
         super().__init__()
-        self._experiments = experiments.STANDARD | (
-            {OWN_PLAY: experiments.recorded(run)} if run else {}
-        )
+        own = {OWN_PLAY: experiments.recorded(run)} if run else {}
+        self._experiments = experiments.STANDARD | own
         self._pending: asyncio.TimerHandle | None = None
         self._chosen = {"ball": balls, "floor": floors}
         self._switches: dict[str, dict[str, Any]] = {"ball": {}, "floor": {}}
@@ -53,17 +53,8 @@ class ComparePanel(Panel):
         self._slot = row().add_class("labphys-slider")
         upload = self.upload("Open a saved run", ".labphys", 200, self._add)
         top = row(self.experiment, self.wall, self.equal, self.ideal, upload)
-        self.root = self.theatre.layout(
-            top,
-            row(
-                w.Label("Balls"),
-                self._rows["ball"],
-                w.Label("Floors"),
-                self._rows["floor"],
-                self._slot,
-            ),
-            self.notice,
-        )
+        lanes = w.Label("Balls"), self._rows["ball"], w.Label("Floors"), self._rows["floor"]
+        self.root = self.theatre.layout(top, row(*lanes, self._slot), self.notice)
         self.root.children += (self.heat_map,)
         self.on_change(self.experiment, lambda _: self._choose_experiment())
         for control in (self.wall, self.equal, self.ideal):
@@ -77,20 +68,17 @@ class ComparePanel(Panel):
 
     def _choose_experiment(self) -> None:
         chosen = self._experiments[self.experiment.value]
-        old, self.slider = (
-            self._slot.children,
-            ranged_slider(chosen.setting, chosen.least, chosen.most, chosen.usual),
-        )
+        old = self._slot.children
+        self.slider = ranged_slider(chosen.setting, chosen.least, chosen.most, chosen.usual)
         self._slot.children = [self.on_change(self.slider, lambda _: self._race())]
         for widget in old:
             widget.close()
         self._race()
 
-    def _toggle(self, kind: str) -> None:
+    def _toggle(self, kind: str, name: str, on: bool) -> None:
         before = self._chosen
-        self._chosen = before | {
-            kind: [name for name, s in self._switches[kind].items() if s.value]
-        }
+        others = [other for other in before[kind] if other != name]
+        self._chosen = before | {kind: [*others, name] if on else others}
         try:
             self._race()
         except InputError:
@@ -103,9 +91,8 @@ class ComparePanel(Panel):
             for name in names:
                 if name not in switches:
                     switch = w.ToggleButton(description=spoken(name), tooltip=f"Race this {kind}")
-                    switches[name] = self.on_change(
-                        switch.add_class("labphys-switch"), lambda _, kind=kind: self._toggle(kind)
-                    )  # type: ignore[misc]
+                    switch.add_class("labphys-switch")
+                    switches[name] = self.on_change(switch, partial(self._toggle, kind, name))
                 switches[name].value = name in self._chosen[kind]
             self._rows[kind].children = list(switches.values())
 
@@ -125,10 +112,9 @@ class ComparePanel(Panel):
             )
         self.runs = labelled([perform(case.scenario, case.script) for case in cases])
         plotted = self._experiments[self.experiment.value].plotted
-        figure = (
-            figures.path(self.runs) if plotted == "path" else figures.series(self.runs, plotted)
-        )
-        self.theatre.present(self.runs, figure)
+        runs = self.runs
+        figure = figures.path(runs) if plotted == "path" else figures.series(runs, plotted)
+        self.theatre.present(runs, figure)
         if self._pending:
             self._pending.cancel()
         try:
@@ -145,15 +131,14 @@ class ComparePanel(Panel):
 
     def _map_all(self) -> None:
         if self.heat_map.comm is not None:
-            figure = sweep_figures.compare(
-                self.table(), self._experiments[self.experiment.value].score
-            )
+            score = self._experiments[self.experiment.value].score
+            figure = sweep_figures.compare(self.table(), score)
             figure["layout"]["height"] = 270
             self.heat_map.show(figure)
 
 
 class CompareLab(Lab[ComparePanel]):
-    """Race `balls` on `floors`. Pass `run`, such as a MazeLab's, to give them all your own tilts."""
+    """Race `balls` on `floors`. Pass `run`, such as a MazeLab's, to give them your tilts."""
 
     def __init__(
         self,
@@ -167,18 +152,12 @@ class CompareLab(Lab[ComparePanel]):
         known = [OWN_PLAY] * bool(run) + list(experiments.STANDARD)
 
         def chosen(kind: str, names: Iterable[str], options: Iterable[str]) -> list[str]:
-            return [
-                checks.choice(kind, name, options)
-                for name in ([names] if isinstance(names, str) else names)
-            ]
+            listed = [names] if isinstance(names, str) else names
+            return [checks.choice(kind, name, options) for name in listed]
 
         experiment = checks.choice("experiment", experiment or known[0], known)
-        self._recipe = (
-            experiment,
-            chosen("ball", balls, shelf.balls()),
-            chosen("floor", floors, FLOORS),
-            run,
-        )
+        balls, floors = chosen("ball", balls, shelf.balls()), chosen("floor", floors, FLOORS)
+        self._recipe = experiment, balls, floors, run
         super().__init__()
 
     def _make_panel(self) -> ComparePanel:

@@ -91,27 +91,20 @@ class MazePanel(Panel):
         csv = self.download(
             "Download it as CSV", "run.csv", lambda file: self.game.run.to_csv(file)
         )
-        drawers = w.Accordion(
-            [
-                w.VBox([self._materials, ledger]),
-                w.VBox([self._best_times, row(run, csv)]),
-                self.pickers.more,
-            ],
-            titles=[
-                "Materials: values and sources",
-                "Best times and downloads",
-                "More boards and balls",
-            ],
-        )
-        return w.VBox([row(self.show.stage, controls, kind="desk"), drawers])
+        drawers = {
+            "Materials: values and sources": w.VBox([self._materials, ledger]),
+            "Best times and downloads": w.VBox([self._best_times, row(run, csv)]),
+            "More boards and balls": self.pickers.more,
+        }
+        below = w.Accordion(list(drawers.values()), titles=list(drawers))
+        return w.VBox([row(self.show.stage, controls, kind="desk"), below])
 
     def still(self) -> str:
         s = self.game.scenario
         if not s.board.size:
             return super().still()
-        picture = b64encode(
-            scenery(s.board, floor_look(s.floor), s.wall.name == "bumper", Viewport(400, 500, 1))
-        )
+        look, bumpers = floor_look(s.floor), s.wall.name == "bumper"
+        picture = b64encode(scenery(s.board, look, bumpers, Viewport(400, 500, 1)))
         return f'<img alt="The board" src="data:image/jpeg;base64,{picture.decode()}">'
 
     def _play(self, scenario: Scenario) -> None:

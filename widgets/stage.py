@@ -31,7 +31,7 @@ class Show:
         return False
 
     def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
-        """The player's input has changed. `pressed` tells a deliberate act from a sensor's drift."""
+        """The player's input has changed. `pressed` tells an act from a sensor's drift."""
 
     def leave(self) -> None:
         """Nobody is looking any more."""
@@ -83,9 +83,7 @@ class Stage(anywidget.AnyWidget):
                 self._show.leave()
                 self._needs_set_up = True
             elif message["type"] == "input":
-                across, up = (
-                    float((k > 0) - (k < 0)) for k in numbers("keys", message["keys"], (2,))
-                )
+                across, up = numbers("keys", message["keys"], (2,), 1)
                 stick = limited(*numbers("stick", message["stick"], (2,)))
                 self._show.steer((across, up), stick, bool(message["pressed"]))
             elif message["type"] == "seek":

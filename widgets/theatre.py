@@ -85,9 +85,8 @@ class Theatre(Show):
         tracks = list(self.tracks.values())
         straight = heading_of(tracks)[1] < 1 and len(tracks[0].run.scenario.board.walls) <= 1
         side = self.angle.value == "side" or (self.angle.value == "auto" and straight)
-        self._view: SideView | RaceView = (SideView if side else RaceView)(
-            screen, self.tracks, viewport
-        )
+        kind = SideView if side else RaceView
+        self._view: SideView | RaceView = kind(screen, self.tracks, viewport)
         self._surround = SKY if side else floor_look(tracks[0].run.scenario.floor).surround
 
     def frame(self, elapsed: float) -> bool:
@@ -100,9 +99,8 @@ class Theatre(Show):
         self._since_report += elapsed
         if self._since_report >= _REPORT_EVERY or not (self.playing and self._seen):
             self._since_report, self._seen = 0.0, self.playing
-            notes = [f"{speed:.2g}× speed"] * (speed != 1) + [
-                "balls enlarged"
-            ] * self._view.enlarged
+            notes = [f"{speed:.2g}× speed"] * (speed != 1)
+            notes += ["balls enlarged"] * self._view.enlarged
             self.chart.cursor = self.time if self._timed else None
             self.stage.report(
                 phase="playing" if self.playing else "paused",

@@ -1,6 +1,7 @@
 """Sliders for the main coefficients, behind the Tune switch."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import ipywidgets as w
@@ -63,20 +64,24 @@ class Tuning:
     def __init__(
         self, panel: Panel, get: Callable[[], Scenario], put: Callable[[Scenario], None]
     ) -> None:
-        self._get = get
+        self._get, self._put = get, put
         self.switch = w.Checkbox(
             description="Tune", indent=False, tooltip="Change the coefficients"
         )
-        panel.on_change(self.switch, lambda on: on or put(get().untuned().vary({})))
-
-        def turn(name: str) -> Callable[[float], object]:
-            # A slider reports its own rounding of a value as a move.
-            return lambda value: self._shows(name, value) or put(turned(get(), name, value))
-
+        panel.on_change(self.switch, self._switch)
         self._sliders = {
-            name: panel.on_change(slider(knob), turn(name)) for name, knob in KNOBS.items()
+            name: panel.on_change(slider(knob), partial(self._turn, name))
+            for name, knob in KNOBS.items()
         }
         self.box = row(*self._sliders.values())
+
+    def _switch(self, on: bool) -> None:
+        if not on:  # `vary` checks that the board suits the ball's own size.
+            self._put(self._get().untuned().vary({}))
+
+    def _turn(self, name: str, position: float) -> None:
+        if not self._shows(name, position):  # A slider reports its own rounding as a move.
+            self._put(turned(self._get(), name, position))
 
     def _shows(self, name: str, position: float) -> bool:
         return abs(position - knob_value(self._get(), name)) < 0.51 * KNOBS[name].step

@@ -3,6 +3,7 @@
 import io
 import itertools
 import json
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -16,19 +17,7 @@ from .notebooks import shipped
 
 MEGABYTES = 200
 _MOST_FILES = 5000
-_WORK = (
-    ".ipynb",
-    ".labphys",
-    ".json",
-    ".csv",
-    ".tsv",
-    ".txt",
-    ".xlsx",
-    ".py",
-    ".md",
-    ".png",
-    ".jpg",
-)
+_WORK = re.compile(r"\.(ipynb|labphys|json|csv|tsv|txt|xlsx|py|md|png|jpg)", re.IGNORECASE)
 
 
 def _work_in(folder: Path) -> Iterator[Path]:
@@ -37,7 +26,7 @@ def _work_in(folder: Path) -> Iterator[Path]:
             continue
         if path.is_dir():
             yield from _work_in(path)
-        elif path.suffix.lower() in _WORK:
+        elif _WORK.fullmatch(path.suffix):
             yield path
 
 
@@ -56,7 +45,8 @@ def pack(folder: Path, runs: Iterable[Run], file: BinaryIO) -> None:
             archive.write(path, path.relative_to(folder))
         for run in runs:
             run.save(saved := io.BytesIO())
-            name = f"runs/{run.outcome}-{run.duration:.2f}s-{zlib.crc32(run.tilts.tobytes()):08x}.labphys"
+            stamp = zlib.crc32(repr(run.scenario).encode() + run.tilts.tobytes())
+            name = f"runs/{run.outcome}-{run.duration:.2f}s-{stamp:08x}.labphys"
             if name not in archive.namelist():
                 archive.writestr(name, saved.getvalue(), zipfile.ZIP_STORED)
                 sizes.append(saved.tell())
@@ -114,18 +104,14 @@ def restore(source: files.Source, folder: Path) -> list[str]:
             continue
         for copy in itertools.count(1):
             there = target.read_bytes() if target.is_file() else None
-            if (
-                not target.exists()
-                or there == contents
-                or (copy == 1 and _is_untouched(name, there or b""))
-            ):
+            is_blank = copy == 1 and _is_untouched(name, there or b"")
+            if not target.exists() or there == contents or is_blank:
                 break
             target = (folder / name).with_stem(f"{PurePosixPath(name).stem} (restored {copy})")
         if there != contents:
             target.parent.mkdir(parents=True, exist_ok=True)
             with files.replacing(target) as file:
                 file.write(contents)
-            report.append(
-                f"{name}: restored" + f" as {target.name}, beside the one that is here" * (copy > 1)
-            )
+            renamed = f" as {target.name}, beside the one that is here" if copy > 1 else ""
+            report.append(f"{name}: restored{renamed}")
     return report

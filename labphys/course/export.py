@@ -36,9 +36,8 @@ class _Prose(mistune.HTMLRenderer):
         return str(convert(text, display="block"))
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
-        return super().link(
-            text, re.sub(r"^[\w-]+\.ipynb$", lambda name: _page_name(name[0]), url), title
-        )
+        is_lesson = re.fullmatch(r"[\w-]+\.ipynb", url)
+        return super().link(text, _page_name(url) if is_lesson else url, title)
 
 
 def _output(output: Any) -> str:
@@ -54,9 +53,8 @@ def _output(output: Any) -> str:
 
 def _cell(cell: Any) -> str:
     if cell.cell_type == "markdown":
-        return str(
-            mistune.create_markdown(renderer=_Prose(), plugins=["math", "table"])(cell.source)
-        )
+        render = mistune.create_markdown(renderer=_Prose(), plugins=["math", "table"])
+        return str(render(cell.source))
     outputs = [_output(output) for output in cell.outputs if output.get("name") != "stderr"]
     return str(highlight(cell.source, PythonLexer(), HtmlFormatter())) + "".join(outputs)
 
@@ -65,6 +63,7 @@ def _executed(contents: bytes, folder: str) -> Any:
     notebook = nbformat.reads(contents.decode(), as_version=4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(_STILLS))
     manager = AsyncKernelManager()
+    assert manager.kernel_spec
     manager.kernel_spec.argv[0] = sys.executable
     client = NotebookClient(
         notebook, km=manager, store_widget_state=False, resources={"metadata": {"path": folder}}

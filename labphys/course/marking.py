@@ -52,8 +52,8 @@ def _mark_controller(controller: Any) -> str:
     if run.outcome == "goal":
         return f"Correct: the goal, after {run.duration:.1f} s."
     if run.outcome == "edge":
-        return "Not yet. The ball fell off. Tilt toward the centre and against the velocity, on both axes."
-    return "Not yet. The ball stays on the board but does not settle. Add damping: tilt against the velocity."
+        return "Not yet. The ball fell off. Tilt toward the centre and against the velocity."
+    return "Not yet. The ball stays on, but does not settle. Tilt against the velocity to damp it."
 
 
 def check(name: str, answer: Any) -> None:
@@ -61,10 +61,8 @@ def check(name: str, answer: Any) -> None:
     name = checks.choice("exercise", name, [*EXERCISES, CONTROLLER])
     if _is_blank(answer):
         verdict = "Not answered yet."
+    elif name == CONTROLLER:
+        verdict = _mark_controller(answer)
     else:
-        verdict = (
-            _mark_controller(answer)
-            if name == CONTROLLER
-            else _mark_number(EXERCISES[name], answer)
-        )
+        verdict = _mark_number(EXERCISES[name], answer)
     print(f"{name}: {verdict}")

@@ -28,9 +28,8 @@ def film(run: Run, chance: np.random.Generator, slope: float | None = None) -> p
 
 
 def _seed(group: int | str, key: str) -> int:
-    return int.from_bytes(
-        hashlib.sha256(f"{key}/{checks.plain_name(str(group))}".encode()).digest()[:8]
-    )
+    name = f"{key}/{checks.plain_name(str(group))}"
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8])
 
 
 def _specimen(group: int | str, key: str) -> tuple[Scenario, dict[str, float]]:
@@ -51,7 +50,7 @@ def reveal(group: int | str, key: str = "") -> dict[str, float]:
 
 
 class Mystery:
-    """Find `ball.k`, `floor.b0` and `floor.e`. `scenario` has all else right, and guesses for those.
+    """Find `ball.k`, `floor.b0` and `floor.e`. `scenario` guesses those, and has all else right.
 
     `key` is a word from the teacher, so that each class gets other balls.
     """
@@ -76,9 +75,8 @@ class Mystery:
 
     def drop(self, height: float = 0.5) -> pd.DataFrame:
         """Drop it from `height` metres for 1.5 s, filmed from the side."""
-        start = State(
-            (0, 0, self.scenario.ball.radius + checks.number("height", height, 0.02, 3, "m"))
-        )
+        height = checks.number("height", height, 0.02, 3, "m")
+        start = State((0, 0, self.scenario.ball.radius + height))
         return film(self._run(0, 1.5, start), self._chance, 0.0)
 
     def __repr__(self) -> str:

@@ -38,7 +38,8 @@ class Record:
 
     @classmethod
     def offset(cls, name: str) -> int:
-        return (cls.dtype.fields or {})[name][1]
+        assert cls.dtype.fields
+        return cls.dtype.fields[name][1]
 
 
 R = TypeVar("R", bound=Record)

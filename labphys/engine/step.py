@@ -70,7 +70,7 @@ def _miss(contact: Contact) -> float:
 
 @inlined
 def _time_of_impact(model: Model, contact: Contact, velocity: Vec, h: float) -> float:
-    """When the parabola through a free contact's gaps reaches the surface, or `h` if it does not."""
+    """When the parabola through a free contact's gaps reaches the surface, or else `h`."""
     gap, speed = contact.here.gap, dot(velocity, contact.here.normal)
     deepest = min(gap, -model.touch)
     if contact.ahead.hidden or min(contact.ahead.gap, gap + speed * h) >= deepest:
@@ -141,11 +141,8 @@ def _close_gaps(sim: Simulation, contacts: Rows[Contact]) -> None:
     for index in range(sim.contact_count):
         contact = contacts[index]
         gap = contact.here.gap
-        if (
-            contact.touching
-            and contact.push > 0.0
-            and abs(gap) > tolerances.CLOSED * sim.model.touch
-        ):
+        ridden = contact.touching and contact.push > 0.0
+        if ridden and abs(gap) > tolerances.CLOSED * sim.model.touch:
             shift = -gap * contact.here.normal
             sim.body.position = sim.body.position + shift
             for other in range(sim.contact_count):

@@ -108,9 +108,7 @@ def nearest_point(
         if s.h == 0.0 and s.hxx == 0.0 and x == centre.x and y == centre.y:
             return Vec(x, y, 0.0), UP
         above = centre.z - s.h
-        if (
-            above > 3.0 * radius
-        ):  # Out of reach for a step, and the nearest point may not be unique.
+        if above > 3.0 * radius:  # Out of a step's reach, and the nearest point may not be unique.
             return Vec(centre.x, centre.y, s.h), UP
         miss_x, miss_y = centre.x - x + above * s.hx, centre.y - y + above * s.hy
         xx, yy = 1.0 + s.hx * s.hx - above * s.hxx, 1.0 + s.hy * s.hy - above * s.hyy

@@ -2,9 +2,8 @@
 
 import math
 import operator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from numba.core import types
 from numba.extending import overload
 
 from .compiler import inlined
@@ -12,18 +11,25 @@ from .records import numba_type
 
 
 class Vec(NamedTuple):
-    """Inside compiled code, `a + b`, `a - b`, `-a` and `number * a` are vector arithmetic."""
-
     x: float
     y: float
     z: float
 
-    if TYPE_CHECKING:
+    def __add__(self, b: "Vec") -> "Vec":  # type: ignore[override]
+        return Vec(self.x + b.x, self.y + b.y, self.z + b.z)
 
-        def __add__(self, other: "Vec") -> "Vec": ...  # type: ignore[override]
-        def __sub__(self, other: "Vec") -> "Vec": ...
-        def __rmul__(self, factor: float) -> "Vec": ...  # type: ignore[override]
-        def __neg__(self) -> "Vec": ...
+    def __sub__(self, b: "Vec") -> "Vec":
+        return Vec(self.x - b.x, self.y - b.y, self.z - b.z)
+
+    def __neg__(self) -> "Vec":
+        return Vec(-self.x, -self.y, -self.z)
+
+    def __rmul__(self, factor: float) -> "Vec":  # type: ignore[override]
+        return _scaled(factor, self)
+
+
+def _scaled(factor: float, a: Vec) -> Vec:
+    return Vec(factor * a.x, factor * a.y, factor * a.z)
 
 
 class Quaternion(NamedTuple):
@@ -36,31 +42,24 @@ class Quaternion(NamedTuple):
 ZERO = Vec(0.0, 0.0, 0.0)
 UP = Vec(0.0, 0.0, 1.0)
 
-_VEC = numba_type(Vec)
-_INLINE = {"forceinline": True}
+
+def _teach_numba(operation: Any, function: Any, *operands: type) -> None:
+    """numba does not look at a named tuple's methods."""
+    wanted = tuple(map(numba_type, operands))
+
+    def unary(a: Any) -> Any:
+        return function if (a,) == wanted else None
+
+    def binary(a: Any, b: Any) -> Any:
+        return function if (a, b) == wanted else None
+
+    overload(operation, {"forceinline": True}, strict=False)(binary if operands[1:] else unary)
 
 
-def _add(a: Any, b: Any) -> Any:
-    return (lambda a, b: Vec(a.x + b.x, a.y + b.y, a.z + b.z)) if a == b == _VEC else None
-
-
-def _subtract(a: Any, b: Any) -> Any:
-    return (lambda a, b: Vec(a.x - b.x, a.y - b.y, a.z - b.z)) if a == b == _VEC else None
-
-
-def _scale(a: Any, b: Any) -> Any:
-    applies = isinstance(a, types.Float) and b == _VEC
-    return (lambda a, b: Vec(a * b.x, a * b.y, a * b.z)) if applies else None
-
-
-def _negate(a: Any) -> Any:
-    return (lambda a: Vec(-a.x, -a.y, -a.z)) if a == _VEC else None
-
-
-overload(operator.add, _INLINE, strict=False)(_add)
-overload(operator.sub, _INLINE, strict=False)(_subtract)
-overload(operator.mul, _INLINE, strict=False)(_scale)
-overload(operator.neg, _INLINE, strict=False)(_negate)
+_teach_numba(operator.add, Vec.__add__, Vec, Vec)
+_teach_numba(operator.sub, Vec.__sub__, Vec, Vec)
+_teach_numba(operator.neg, Vec.__neg__, Vec)
+_teach_numba(operator.mul, _scaled, float, Vec)
 
 
 @inlined

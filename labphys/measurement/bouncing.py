@@ -20,19 +20,17 @@ def bounce_rows(height: Floats) -> list[int]:
 
     filled = pd.Series(height).interpolate(limit_direction="both").to_numpy()
     noise = float(np.median(abs(np.diff(filled, 3)))) / 3 if len(filled) > 4 else 0.0
-    return list(find_peaks(-filled, prominence=max(0.02 * np.ptp(filled), 8 * noise))[0])
+    return list(find_peaks(-filled, prominence=max(0.02 * float(np.ptp(filled)), 8 * noise))[0])
 
 
 class Drop(Setup):
-    """A fall, with or without bounces. Up is against the acceleration on the axis that moves most."""
+    """A fall, with or without bounces. Up is against the acceleration, on the longest axis."""
 
     usual: tuple[str, ...] = ("floor.e",)
 
     def prepare(self, track: pd.DataFrame, s: Scenario, free: Collection[str]) -> None:
         self.data |= {"z": track["z"].to_numpy(float)} if "z" in track else {}
-        self.axis = max(
-            self.data, key=lambda key: np.nanmax(self.data[key]) - np.nanmin(self.data[key])
-        )
+        self.axis = max(self.data, key=self.span)
         self.data = {self.axis: self.data[self.axis]}
         self.drop_flat_axes()
         self.prepare_flight(s)
@@ -61,9 +59,8 @@ class Drop(Setup):
             "release": Unknown(held, 0.1, 0, self.t[-1]),
         }
         if self.bounces:
-            start["floor"] = released["floor"] = self._first_bounce(
-                height, place, rate, acceleration, s
-            )
+            floor = self._first_bounce(height, place, rate, acceleration, s)
+            start["floor"] = released["floor"] = floor
             self.stages = [*self.t[self.bounces[1:12]], math.inf]
         else:
             self.usual = ("gravity",)
@@ -73,9 +70,10 @@ class Drop(Setup):
         if points > 4 and not 0.7 * s.gravity < fall < 1.2 * s.gravity:
             ratio = s.gravity / max(abs(fall), 1e-12)
             self.doubts.append(
-                f"The ball accelerates at {fall:.3g} m/s², so this is no free fall, and the data are "
-                f"implausible. Lengths {ratio:.3g} times as large would explain it, as would times "
-                f"{1 / math.sqrt(ratio):.3g} times as long. Check the unit and the clock's frame rate."
+                f"The ball accelerates at {fall:.3g} m/s², so this is no free fall, and the data "
+                f"are implausible. Lengths {ratio:.3g} times as large would explain it, as would "
+                f"times {1 / math.sqrt(ratio):.3g} times as long. Check the unit and the clock's "
+                "frame rate."
             )
 
     def _first_bounce(
@@ -90,11 +88,8 @@ class Drop(Setup):
         before = place + self.t[row] * (rate + arriving) / 2
         wait = float(np.clip((level - before) / (arriving - leaving or 1), -0.05, 0.05))
         if arriving < 0:
-            ratio, hit = (
-                float(np.clip(-(leaving + fall * wait) / (arriving + fall * wait), 0.02, 0.995)),
-                abs(arriving),
-            )
-            self.guesses["floor.e"] = 1 / (1 + (1 / ratio - 1) / hit**s.floor.e_exponent)
+            ratio = float(np.clip(-(leaving + fall * wait) / (arriving + fall * wait), 0.02, 0.995))
+            self.guesses["floor.e"] = 1 / (1 + (1 / ratio - 1) / (-arriving) ** s.floor.e_exponent)
         return Unknown(before + arriving * wait, 0.1)
 
     def fly(
@@ -104,9 +99,9 @@ class Drop(Setup):
         floor = start.get("floor", start["height"] - 1e3 * (1 + self.t[-1]) ** 2)
         z = s.ball.radius + max(start["height"] - floor, 0.0)
         run = self.run(s, State((0, 0, z), (across, 0, start.get("rise", 0.0)), (0, -spin, 0)))
-        return positions(run, self.t - start.get("release", 0.0)) + np.array(
-            [0, 0, floor - s.ball.radius]
-        ), run
+        path = positions(run, self.t - start.get("release", 0.0))
+        path[:, 2] += floor - s.ball.radius
+        return path, run
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
         path, run = self.fly(s, start)
@@ -125,7 +120,7 @@ class Rebound(Drop):
             self.prepare_flight(s)
         if "y" not in self.data or not self.bounces:
             raise InputError(
-                "This track has no bounce in y. Film it from the side, with frames before and after."
+                "This track has no bounce in y. Film it from the side, before and after one."
             )
         flight = slice(self.bounces[0])
         place, rate, _ = parabola(self.t[flight], self.data.get("x", 0 * self.t)[flight])
@@ -140,10 +135,8 @@ class Rebound(Drop):
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
         path, run = self.fly(s, start, start["across"], start.get("spin", 0.0) / self._radius)
         samples = run.columns("samples")
-        angle = np.interp(
-            self.t, samples["t"], 2 * np.unwrap(np.arctan2(-samples["qy"], samples["qw"]))
-        )
-        arc = start.get("arc", 0.0) + self._radius * angle
+        angle = 2 * np.unwrap(np.arctan2(-samples["qy"], samples["qw"]))
+        arc = start.get("arc", 0.0) + self._radius * np.interp(self.t, samples["t"], angle)
         return {"x": start["x"] + path[:, 0], "y": self.up * path[:, 2], "arc": arc}, run
 
 
@@ -160,15 +153,14 @@ class Bounces(Setup):
         gaps = np.diff(self.t)
         ratios = gaps[1:] / gaps[:-1]
         usual = float(np.median(ratios))
-        jitter = 1.5 * float(np.median(abs(gaps[1:] - usual * gaps[:-1])))
+        surprises = abs(gaps[1:] - usual * gaps[:-1])
         # A microphone misses the last, quiet bounces, or hears echoes between them.
-        odd = np.flatnonzero(
-            abs(gaps[1:] - usual * gaps[:-1]) > np.maximum(6 * jitter, 0.04 * gaps[:-1])
-        )
+        odd = np.flatnonzero(surprises > np.maximum(9 * np.median(surprises), 0.04 * gaps[:-1]))
         if len(odd):
             kept = int(odd[0]) + 2
             self.doubts.append(
-                f"The last {len(self.t) - kept} bounce times were left out: their intervals break the pattern."
+                f"The last {len(self.t) - kept} bounce times were left out: their intervals "
+                "break the pattern."
             )
             self.t, self.clock, ratios = self.t[:kept], self.clock[:kept], ratios[: kept - 2]
         if len(self.t) < 4:
@@ -193,7 +185,6 @@ class Bounces(Setup):
         times = start["first"] + np.pad(hits, (0, len(self.t)), mode="edge")[: len(self.t)]
         if "first launch" in start and len(hits) > 2:
             flights, seen = np.diff(hits)[::-1], np.diff(self.t)[:-1]
-            times[2:] = self.clock[1:-1] + seen * np.interp(
-                seen, flights[1:], flights[:-1] / flights[1:]
-            )
+            shrinking = np.interp(seen, flights[1:], flights[:-1] / flights[1:])
+            times[2:] = self.clock[1:-1] + seen * shrinking
         return {"t": times}, run

@@ -20,6 +20,7 @@ _SAMPLED_LINES = 300
 _SPACES = " "
 _SEPARATORS = "\t", ";", "|", ",", _SPACES
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,' ]*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_WORD = re.compile(r'"[^"]*"|\S+(?: ?[(\[][^)\]]*[)\]])?')  # With any unit in brackets.
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
 _EMPTY = {"", "-", "–", "—", "nan", "na", "n/a", "#n/a", "null", "none"}
 _TYPOGRAPHY = str.maketrans(
@@ -30,9 +31,7 @@ _TYPOGRAPHY = str.maketrans(
 class Sheet(NamedTuple):
     name: str
     rows: list[list[Any]]  # Row n is line n + 1. A cell is text, or a spreadsheet's number.
-    aligned: bool = (
-        True  # False if only spaces part the cells, so that an empty one cannot be seen.
-    )
+    aligned: bool = True  # False if only spaces part the cells, so that an empty one is unseen.
 
 
 def is_empty(cell: Any) -> bool:
@@ -77,15 +76,12 @@ def _bounded(rows: Iterable[Iterable[Any]], name: str) -> list[list[Any]]:
 
 def _split(lines: list[str], separator: str) -> Iterable[list[str]]:
     if separator == _SPACES:
-        return (
-            [word.strip('"') for word in re.findall(r'"[^"]*"|\S+(?: ?[(\[][^)\]]*[)\]])?', line)]
-            for line in lines
-        )
+        return ([word.strip('"') for word in _WORD.findall(line)] for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
 def _fitness(lines: list[str], separator: str) -> tuple[int, int]:
-    """How well a separator suits a track: rows of numbers, and then a header as wide as they are."""
+    """How well a separator suits a track: by its rows of numbers, then by a header as wide."""
     rows = [[_tidy(cell) for cell in row] for row in _split(lines, separator)]
     data = [row for row in rows if holds_data(row) and not any(_is_joined(cell) for cell in row)]
     width = max((sum(map(is_number, row)) for row in data), default=0)
@@ -120,15 +116,11 @@ def _workbook(data: bytes, name: str) -> list[Sheet]:
     import openpyxl
 
     try:
-        if (
-            sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            > _UNPACKED_BYTES
-        ):
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        if sum(member.file_size for member in members) > _UNPACKED_BYTES:
             raise InputError(f"{name} unpacks to over the limit of {_UNPACKED_BYTES // 10**6} MB.")
-        sheets = []
-        for sheet in openpyxl.load_workbook(
-            io.BytesIO(data), read_only=True, data_only=True
-        ).worksheets:
+        sheets, book = [], openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some programs state them wrongly, which would cut rows off.
             sheets.append(Sheet(sheet.title, _bounded(sheet.iter_rows(values_only=True), name)))
         return sheets
@@ -161,7 +153,7 @@ def _parse(cell: str, decimal: str) -> float:
 
 
 def to_numbers(cells: list[tuple[int, Any]], decimal: str | None, name: str) -> list[float]:
-    """Parse (line, cell) pairs. An empty cell gives NaN. "1,234" is read as the other cells show."""
+    """Parse (line, cell) pairs. An empty cell gives NaN. "1,234" is read as the others show."""
     words = [cell for _, cell in cells if isinstance(cell, str) and not _GROUPED.fullmatch(cell)]
     shown_marks = {max(".,", key=cell.rfind) for cell in words if "." in cell or "," in cell}
     numbers = []
@@ -179,6 +171,6 @@ def to_numbers(cells: list[tuple[int, Any]], decimal: str | None, name: str) -> 
         numbers.append(_parse(cell, mark))
         if not math.isfinite(numbers[-1]):
             raise InputError(
-                f"{name}, line {line}: {shown(cell)} is not a number. Correct it, or delete the line."
+                f"{name}, line {line}: {shown(cell)} is not a number. Correct or delete it."
             )
     return numbers

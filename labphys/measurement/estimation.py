@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,10 @@ class Estimate(NamedTuple):
     cost: float
     settled: bool
     covariance: Floats  # Of the shared unknowns. Infinite where the data say nothing.
+
+    @property
+    def errors(self) -> Values:
+        return dict(zip(self.values, np.sqrt(self.covariance.diagonal()).tolist(), strict=True))
 
 
 def _misses(setup: Setup, s: Scenario, start: Values, until: float) -> list[Floats]:
@@ -47,9 +51,8 @@ def _covariance(jacobian: Floats, misses: list[Floats], shared: int) -> Floats:
     left, strengths, right = np.linalg.svd(jacobian / sizes, full_matrices=False)
     seen = strengths > _UNSEEN
     response = (right[seen].T / strengths[seen]) @ left[:, seen].T / sizes[:, None]
-    leverage = np.split(
-        np.square(left[:, seen]).sum(axis=1), np.cumsum([len(part) for part in misses])[:-1]
-    )
+    ends = np.cumsum([len(part) for part in misses])[:-1]
+    leverage = np.split(np.square(left[:, seen]).sum(axis=1), ends)
     variances = [
         np.full(len(part), _variance(part, 1 - used.mean()))
         for part, used in zip(misses, leverage, strict=True)
@@ -69,9 +72,7 @@ def estimate(
 ) -> Estimate:
     """Fit the `shared` unknowns and each track's start, to the data up to each stage in turn."""
     groups = [shared, *starts]
-    guess, scale, low, high = np.array(
-        [unknown for group in groups for unknown in group.values()]
-    ).T
+    guess, scale, low, high = np.array([each for group in groups for each in group.values()]).T
     ends = np.cumsum([len(group) for group in groups])[:-1]
 
     def named(x: Floats) -> list[Values]:
@@ -97,16 +98,18 @@ def estimate(
             for part in misses_of(index, values, start, until)
         ]
 
+    def joined(x: Floats, until: float) -> Floats:
+        return np.concatenate(misses(x, until))
+
     # Every unknown starts at 1 in units of its scale, which suits scipy's relative steps.
     bounds = 1 + (low - guess) / scale, 1 + (high - guess) / scale
     x = np.ones(len(guess)).clip(bounds[0], bounds[1])
     for until in stages:
+        function = partial(joined, until=until)
         solution = least_squares(
-            lambda x, until=until: np.concatenate(misses(x, until)),  # type: ignore[misc]
+            function,
             x,
-            jac=lambda x, until=until: _jacobian(
-                lambda x: np.concatenate(misses(x, until)), x, *bounds
-            ),  # type: ignore[misc]
+            jac=partial(_jacobian, function, *bounds),
             bounds=bounds,
             x_scale="jac",
             gtol=1e-14,
@@ -119,13 +122,9 @@ def estimate(
     return Estimate(values, each, float(solution.cost), solution.success, covariance)
 
 
-def _jacobian(function: Callable[[Floats], Floats], x: Floats, low: Floats, high: Floats) -> Floats:
+def _jacobian(function: Callable[[Floats], Floats], low: Floats, high: Floats, x: Floats) -> Floats:
     """Central differences with a fixed step. scipy's step vanishes where an unknown passes zero."""
     steps = _STEP * np.eye(len(x))
     ups, downs = np.minimum(x + steps, high), np.maximum(x - steps, low)
-    return np.column_stack(
-        [
-            (function(up) - function(down)) / (up - down).max()
-            for up, down in zip(ups, downs, strict=True)
-        ]
-    )
+    pairs = zip(ups, downs, strict=True)
+    return np.column_stack([(function(a) - function(b)) / (a - b).max() for a, b in pairs])

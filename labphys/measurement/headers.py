@@ -22,7 +22,8 @@ UNITS = {
 }
 _UNIT_WORDS = {*_LENGTHS, *_TIMES, *_ANGLES, "px", "pixel", "pixels", "frame", "frames"}
 _ROLES = {
-    "t": "t|time|times|timestamp|time stamp|event time|bounce time|elapsed time|zeit|tid|temps|tiempo|tempo|tijd",
+    "t": "t|time|times|timestamp|time stamp|event time|bounce time|elapsed time"
+    "|zeit|tid|temps|tiempo|tempo|tijd",
     "x": "x|",
     "y": "y",
     "z": "z",
@@ -71,7 +72,8 @@ def read_header(rows: list[list[Any]], line: int) -> list[Column]:
         units = {c.place: str(row[c.place]).strip("()[] ") for c in columns if c.place < len(row)}
         if any(unit.lower() in _UNIT_WORDS for unit in units.values()):
             columns = [c._replace(unit=c.unit or units.get(c.place, "")) for c in columns]
-    titles = next((row for row in reversed(rows[:line]) if not all(map(is_empty, row))), [])
+    above = [row for row in rows[:line] if not all(map(is_empty, row))]
+    titles = above[-1] if above else []
     return [c._replace(label=c.label or _title_over(titles, c.place)) for c in columns]
 
 
@@ -112,13 +114,11 @@ def scale_of(column: Column, given: Any, name: str) -> float:
                 f"{next(iter(known))!r}, or with the size of one step in SI."
             )
         return stated or 1.0
-    asked = (
-        known[choice(argument, given, known)]
-        if isinstance(given, str)
-        else number(argument, given, 0, above=True)
-    )
+    size = known[choice(argument, given, known)] if isinstance(given, str) else given
+    asked = number(argument, size, 0, above=True)
     if stated and not math.isclose(stated, asked):
         raise InputError(
-            f"{name} says that {column.role} is in {column.unit}, but {argument} is {shown(given)}. Leave {argument} out."
+            f"{name} says that {column.role} is in {column.unit}, but {argument} is "
+            f"{shown(given)}. Leave {argument} out."
         )
     return asked

@@ -28,10 +28,8 @@ class _Table(NamedTuple):
 
 
 def _first_data_row(sheet: Sheet, after: int = 0) -> int:
-    return next(
-        (n for n in range(after, len(sheet.rows)) if cells.holds_data(sheet.rows[n])),
-        len(sheet.rows),
-    )
+    rows = sheet.rows
+    return next((n for n in range(after, len(rows)) if cells.holds_data(rows[n])), len(rows))
 
 
 def _by_header(sheet: Sheet, enough: Callable[[Collection[str]], bool]) -> _Table | None:
@@ -60,18 +58,15 @@ def _by_caller(sheet: Sheet, names: Names) -> _Table | None:
         raise InputError(
             f'columns must be a list such as ["t", "x", "y"], or a dict, not {shown(names)}.'
         )
-    places = (
-        names if isinstance(names, Mapping) else {role: n for n, role in enumerate(names) if role}
-    )
+    if not isinstance(names, Mapping):
+        names = {role: place for place, role in enumerate(names) if role}
     above = [row for row in sheet.rows[:first] if not all(map(cells.is_empty, row))]
     found = {str(heading): place for row in above for place, heading in enumerate(row) if heading}
-    columns = []
-    for role, place in places.items():
+    columns, widest = [], max(map(len, sheet.rows))
+    for role, place in names.items():
         if isinstance(place, str):
             place = found[checks.choice("heading", place, found)]
-        place = checks.whole_number(
-            f"The column for {role}", place, 0, max(map(len, sheet.rows)) - 1
-        )
+        place = checks.whole_number(f"The column for {role}", place, 0, widest - 1)
         role = checks.choice("quantity", role, headers.UNITS)
         columns.append(Column(place, role, headers.unit_over(above, place)))
     return _Table(sheet, first, columns)
@@ -92,19 +87,11 @@ def _find_table(
     sheets = [each for each in sheets if _first_data_row(each) < len(each.rows)]
     if not sheets:
         raise InputError(f"{name} has no rows of numbers. Export the table as text, CSV or xlsx.")
-    if (
-        names is None
-        and enough({"t"})
-        and all(len(row) <= 1 for row in sheets[0].rows)
-        and not _by_header(sheets[0], enough)
-    ):
+    one_column = all(len(row) <= 1 for row in sheets[0].rows)
+    if names is None and one_column and enough({"t"}) and not _by_header(sheets[0], enough):
         names = ["t"]
-    found = [
-        _by_header(each, enough) if names is None else _by_caller(each, names) for each in sheets
-    ]
-    tables = [
-        table for table in found if table and enough({column.role for column in table.columns})
-    ]
+    found = [_by_header(s, enough) if names is None else _by_caller(s, names) for s in sheets]
+    tables = [table for table in found if table and enough({c.role for c in table.columns})]
     if len(tables) > 1:
         titles = [table.sheet.name for table in tables]
         raise InputError(
@@ -113,14 +100,10 @@ def _find_table(
     if tables:
         return name, tables[0]
     above = [row for row in sheets[0].rows[: _first_data_row(sheets[0])] if any(row)]
-    cause = (
-        f"has no header that names {wanted}: it found {shown(above[-1])}"
-        if above
-        else "has no header"
-    )
+    detail = f" that names {wanted}: it found {shown(above[-1])}" if above else ""
     raise InputError(
-        f'{name} {cause}. Name the columns in order with columns=["t", "x", "y"], or pick them with '
-        'columns={"t": "Frame", "x": 1}. For frame numbers, add time_unit=1/30.'
+        f'{name} has no header{detail}. Name the columns in order with columns=["t", "x", "y"], or '
+        'pick them with columns={"t": "Frame", "x": 1}. For frame numbers, add time_unit=1/30.'
     )
 
 
@@ -132,24 +115,19 @@ def _choose_track(columns: list[Column], track: str | int | None, name: str) -> 
     tracks = headers.group_tracks(columns)
     labels = [label for label, _ in tracks]
     if isinstance(track, str):
-        endings = [
-            label for label in labels if checks.plain_name(label).endswith(checks.plain_name(track))
-        ]
+        ending = checks.plain_name(track)
+        endings = [label for label in labels if checks.plain_name(label).endswith(ending)]
         label = endings[0] if len(endings) == 1 else checks.choice("track", track, labels)
         if labels.count(label) == 1:
             return tracks[labels.index(label)][1]
     elif track is not None:
         return tracks[checks.whole_number("track", track, 0, len(tracks) - 1)][1]
     if len(tracks) > 1:
-        options = [
-            repr(label) if label and labels.count(label) == 1 else str(n)
+        options = " or ".join(
+            f"track={label if label and labels.count(label) == 1 else n!r}"
             for n, label in enumerate(labels)
-        ]
-        raise InputError(
-            f"{name} holds several tracks. Choose one with "
-            + " or ".join(f"track={o}" for o in options)
-            + "."
         )
+        raise InputError(f"{name} holds several tracks. Choose one with {options}.")
     return tracks[0][1]
 
 
@@ -171,17 +149,12 @@ def _values(
         if any(map(cells.is_number, row))
         and (cells.holds_data(row) or any(cells.is_number(_cell(row, c)) for c in columns.values()))
     )
-    if footer := [
-        line for line in rows if line > last and not all(map(cells.is_empty, rows[line]))
-    ]:
-        _warn(
-            f"{name}: the text from line {footer[0]} on was left out, since it holds no measurement."
-        )
+    footer = [line for line in rows if line > last and not all(map(cells.is_empty, rows[line]))]
+    if footer:
+        _warn(f"{name}: the text from line {footer[0]} on was left out: it holds no measurement.")
     rows = {line: row for line, row in rows.items() if line <= last}
     _check_widths(table, rows, columns, name)
-    picked = [
-        (line, _cell(row, column)) for line, row in rows.items() for column in columns.values()
-    ]
+    picked = [(line, _cell(row, c)) for line, row in rows.items() for c in columns.values()]
     numbers = np.reshape(cells.to_numbers(picked, decimal, name), (len(rows), len(columns)))
     scales = [
         headers.scale_of(column, units.get(headers.UNITS[role][0]), name)
@@ -207,16 +180,16 @@ def _check_widths(
         )
         if too_many or too_few:
             raise InputError(
-                f"{name}, line {line}: it has {len(row)} cells where the header has {widest}, so its "
-                "values cannot be matched to columns. Correct it, or export with tabs or semicolons."
+                f"{name}, line {line}: it has {len(row)} cells where the header has {widest}, so "
+                "its values cannot be matched to columns. Correct it, or export with tabs or "
+                "semicolons."
             )
 
 
 def _in_time_order(frame: pd.DataFrame, name: str) -> pd.DataFrame:
     if frame["t"].isna().any():
-        raise InputError(
-            f"{name}, line {frame['t'].isna().idxmax()}: the time is empty. Fill it in, or delete the line."
-        )
+        line = frame["t"].isna().idxmax()
+        raise InputError(f"{name}, line {line}: the time is empty. Fill it in, or delete the line.")
     steps = np.diff(frame["t"])
     if len(steps) and (steps < 0).all():
         frame = frame[::-1]
@@ -253,20 +226,16 @@ def read_track(
         return "t" in roles and any(axis in roles for axis in "xyz")
 
     name, table = _find_table(source, sheet, columns, enough, "a time column and a position")
-    chosen = {
-        role: c
-        for role, c in _choose_track(table.columns, track, name).items()
-        if role != "interval"
-    }
+    chosen = _choose_track(table.columns, track, name)
+    chosen.pop("interval", None)
     units = {"unit": unit, "time_unit": time_unit, "angle_unit": angle_unit}
     frame = _values(table, chosen, units, decimal, name).dropna(axis="columns", how="all")
     if not enough(frame.columns):
         raise InputError(f"{name}: the time or position columns of this track are empty.")
     unmarked = frame.drop(columns="t").isna().all(axis="columns")
     if unmarked.any():
-        _warn(
-            f"{name}: left out {unmarked.sum()} row(s) with a time but no position, from line {unmarked.idxmax()}."
-        )
+        count, line = unmarked.sum(), unmarked.idxmax()
+        _warn(f"{name}: left out {count} row(s) with a time but no position, from line {line}.")
     kept = ["t", "x", "y", *(key for key in ("z", "angle") if key in frame)]
     return _in_time_order(frame[~unmarked].reindex(columns=kept, fill_value=0.0), name)
 
@@ -289,7 +258,5 @@ def read_bounces(
     frame = _values(table, chosen, {"time_unit": time_unit}, decimal, name)
     if role == "interval":
         frame = frame[frame[role] != 0]
-        return _in_time_order(
-            pd.DataFrame({"t": np.cumsum([0, *frame[role]])}, [0, *frame.index]), name
-        )
+        frame = pd.DataFrame({"t": np.cumsum([0, *frame[role]])}, [0, *frame.index])
     return _in_time_order(frame, name)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,13 +19,14 @@ from .setup import Floats, Setup, Unknown, Values, parabola, positions, release_
 def _two_phases(t: Floats, distance: Floats) -> tuple[float, float, float, float]:
     """The place, speed, acceleration and duration of a first phase, after which the speed holds."""
     t, distance = t[np.isfinite(distance)], distance[np.isfinite(distance)]
-    tries = []
+    tries: list[Any] = []
     for until in np.linspace(t[2], t[-1], 40):
         early = np.minimum(t, until)
         design = np.column_stack([np.ones_like(t), t, early * (t - early / 2)])
         terms = np.linalg.lstsq(design, distance)[0]
         tries.append((np.linalg.norm(design @ terms - distance), *terms, until))
-    return min(tries)[1:]
+    _, place, first_speed, slowing, until = min(tries)
+    return place, first_speed, slowing, until
 
 
 class Coast(Setup):
@@ -44,30 +46,19 @@ class Coast(Setup):
             start["roll"] = Unknown(min(max(roll, -9), 9), 1, -10, 10)
         self.starts = [start]
         self.measured = {"acceleration": parabola(self.t, distance)[2], "speed": first_speed}
-        if slowing < 0 or slides:
-            braking = abs(slowing) / (s.gravity or 1)
-            self.guesses = (
-                {"floor.mu_k": braking}
-                if slides
-                else {"floor.b0": braking * (1 + s.ball.k) * s.ball.radius}
-            )
+        braking = abs(slowing) / (s.gravity or 1)
+        if slides:
+            self.guesses = {"floor.mu_k": braking}
+        elif slowing < 0:
+            self.guesses = {"floor.b0": braking * (1 + s.ball.k) * s.ball.radius}
         if self.measured["acceleration"] * self.t[-1] > 0.1 * abs(first_speed) and not slides:
             self.doubts.append("The ball speeds up, so this is no coast on a level floor.")
         self.drop_flat_axes()
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
-        velocity = start["speed"] * np.array(
-            [math.cos(start["heading"]), math.sin(start["heading"])]
-        )
-        spin = start.get("roll", 1.0) / s.ball.radius * np.array([-velocity[1], velocity[0], 0])
-        run = self.run(
-            s,
-            State(
-                (start["x"], start["y"]),
-                tuple(velocity),
-                tuple(spin.clip(-999 / s.ball.radius, 999 / s.ball.radius)),
-            ),
-        )
+        vx, vy = (start["speed"] * part(start["heading"]) for part in (math.cos, math.sin))
+        spin = (start.get("roll", 1.0) * np.array([-vy, vx, 0])).clip(-999, 999) / s.ball.radius
+        run = self.run(s, State((start["x"], start["y"]), (vx, vy), tuple(spin)))
         x, y, _ = positions(run, self.t).T
         return {"x": x, "y": y}, run
 
@@ -97,14 +88,11 @@ class Slope(Setup):
             self.doubts.append("The ball accelerates toward +y, so y was taken to point down.")
         line = {"angle": Unknown(angle, 0.1), "aside": Unknown(0, 0.1)}
         held = release_time(self.t, distance)
-        self.starts = [line | {"place": Unknown(place, 0.1), "speed": speed(first_speed)}]
-        self.starts.append(
-            line
-            | {
-                "place": Unknown(np.nanmin(distance), 0.1),
-                "release": Unknown(held, 0.1, 0, self.t[-1]),
-            }
-        )
+        release = Unknown(held, 0.1, 0, self.t[-1])
+        self.starts = [
+            line | {"place": Unknown(place, 0.1), "speed": speed(first_speed)},
+            line | {"place": Unknown(np.nanmin(distance), 0.1), "release": release},
+        ]
         moving = self.t >= held
         acceleration = parabola(self.t[moving], distance[moving])[2]
         pull = s.gravity * math.sin(math.radians(self._tilt(angle)))
@@ -125,18 +113,11 @@ class Slope(Setup):
         }
 
     def _tilt(self, angle: float) -> float:
-        return (
-            math.degrees(math.asin(abs(math.sin(angle))))
-            if self._given is None
-            else float(self._given)
-        )
+        return float(self._given or math.degrees(math.asin(abs(math.sin(angle)))))
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
-        run = self.run(
-            s,
-            State(None, (start.get("speed", 0.0), 0), "rolling"),
-            min(self._tilt(start["angle"]), 89),
-        )
+        rolling = State(None, (start.get("speed", 0.0), 0), "rolling")
+        run = self.run(s, rolling, min(self._tilt(start["angle"]), 89))
         along = start["place"] + positions(run, self.t - start.get("release", 0.0))[:, 0]
         point = (along + 1j * start["aside"]) * np.exp(1j * start["angle"]) + complex(*self._middle)
         return {"x": point.real, "y": point.imag}, run
@@ -146,21 +127,15 @@ class WallRebound(Setup):
     """A ball that rolls into a wall, from above. The wall runs along x or along y."""
 
     usual = ("wall.e",)
-    _TABLE = Board(
-        (2000.0, 2000.0),
-        [Wall((1000.0, 1001.0), (0.0, 2000.0), 100.0)],
-        start=(1, 1),
-        name="one wall",
-    )
+    _TABLE = Board((2000, 2000), [Wall((1000, 1001), (0, 2000), 100)], start=(1, 1), name="wall")
 
     def prepare(self, track: pd.DataFrame, s: Scenario, free: Collection[str]) -> None:
         def turning(option: tuple[str, float]) -> float:
             values = option[1] * pd.Series(self.data[option[0]]).dropna().to_numpy()
             return float(values.max() - max(values[0], values[-1]))
 
-        self.axis, self.toward = option = max(
-            ((a, sign) for a in "xy" for sign in (1.0, -1.0)), key=turning
-        )
+        options = [(axis, sign) for axis in "xy" for sign in (1.0, -1.0)]
+        self.axis, self.toward = option = max(options, key=turning)
         self.other = "y" if self.axis == "x" else "x"
         into = self.toward * self.data[self.axis]
         row = int(np.nanargmax(into))
@@ -168,9 +143,8 @@ class WallRebound(Setup):
             raise InputError(
                 "The ball does not come back in this track. Film it before and after the wall."
             )
-        (place, rate, _), (side, drift, _) = (
-            parabola(self.t[:row], v[:row]) for v in (into, self.data[self.other])
-        )
+        place, rate, _ = parabola(self.t[:row], into[:row])
+        side, drift, _ = parabola(self.t[:row], self.data[self.other][:row])
         start = {
             "place": Unknown(place, 0.1),
             "speed": speed(rate),
@@ -182,12 +156,7 @@ class WallRebound(Setup):
 
     def predict(self, s: Scenario, start: Values) -> tuple[dict[str, Floats], Run]:
         x = 1000 - s.ball.radius - min(max(start["wall"] - start["place"], 0.0), 900)
-        run = self.run(
-            s.vary({"board": self._TABLE}),
-            State((x, 1000), (start["speed"], start["drift"]), "rolling"),
-        )
-        path = positions(run, self.t) - (x, 1000, 0)
-        return {
-            self.axis: self.toward * (start["place"] + path[:, 0]),
-            self.other: start["side"] + path[:, 1],
-        }, run
+        rolling = State((x, 1000), (start["speed"], start["drift"]), "rolling")
+        run = self.run(s.vary({"board": self._TABLE}), rolling)
+        into, along, _ = (positions(run, self.t) - (x - start["place"], 1000 - start["side"], 0)).T
+        return {self.axis: self.toward * into, self.other: along}, run

@@ -35,17 +35,18 @@ def speed(guess: float) -> Unknown:
     return Unknown(guess, max(abs(guess), 0.1), -_FASTEST, _FASTEST)
 
 
-def parabola(t: Floats, values: Floats) -> Floats:
+def parabola(t: Floats, values: Floats) -> tuple[float, float, float]:
     """The value and the speed at t = 0, and the acceleration."""
     known = np.isfinite(values)
     if known.sum() < 2:
-        return np.array([np.nansum(values), 0, 0])
+        return float(np.nansum(values)), 0.0, 0.0
     terms = np.polynomial.polynomial.polyfit(t[known], values[known], min(2, known.sum() - 1))
-    return np.append(terms, 0)[:3] * (1, 1, 2)
+    place, rate, bend = np.append(terms, 0)[:3].tolist()
+    return place, rate, 2 * bend
 
 
 def release_time(t: Floats, distance: Floats) -> float:
-    """When a ball that is first held, and then accelerates steadily, was let go. Zero if it is not."""
+    """When a ball that is held, and then accelerates steadily, was let go. Zero if not held."""
     gone = distance - distance[np.isfinite(distance)][0]
     late = gone > 0.1 * np.nanmax(gone)
     if late.sum() < 3 or np.nanmin(gone) < -0.05 * np.nanmax(gone):
@@ -70,9 +71,8 @@ def positions(run: Run, t: Floats) -> Floats:
     side = row + (hits.searchsorted(t) > earlier)
     gap = (t - knots[side])[:, None]
     falling = (samples["normal_force"][side] == 0)[:, None] * (0, 0, -run.scenario.gravity)
-    return np.where(
-        (later > earlier)[:, None], place[side] + gap * (velocity[side] + gap * falling / 2), smooth
-    )
+    kinked = place[side] + gap * (velocity[side] + gap * falling / 2)
+    return np.asarray(np.where((later > earlier)[:, None], kinked, smooth))
 
 
 class Setup:
@@ -100,13 +100,12 @@ class Setup:
     def run(self, s: Scenario, start: State, tilt: float = 0.0) -> Run:
         return simulate(s, (tilt, 0), max(float(self.t[-1]), 0.01), start)
 
+    def span(self, axis: str) -> float:
+        return float(np.nanmax(self.data[axis]) - np.nanmin(self.data[axis]))
+
     def drop_flat_axes(self) -> None:
         """An axis that the file lacked is all zeros, and is no measurement."""
-        self.data = {
-            key: values
-            for key, values in self.data.items()
-            if np.nanmax(values) > np.nanmin(values)
-        }
+        self.data = {key: values for key, values in self.data.items() if self.span(key) > 0}
         if not self.data:
             raise InputError("The ball never moves in this track, so there is nothing to fit.")
 

@@ -1,4 +1,4 @@
-"""Plotly figures. Each function of runs takes one `Run`, a list of them, or a dict of named ones."""
+"""Plotly figures. `runs` is one `Run`, a list of them, or a dict of named ones."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -59,7 +59,8 @@ def regimes(scenario: Scenario, steepest: float = 45.0, most_friction: float = 0
 
 def box(run: BoxRun, real: Run | None = None) -> go.Figure:
     """Ball in Box's speed, spin, wobble and energy, with the real engine's run over them."""
-    return go.Figure(_box.figure(run.columns, run.box.radius, real and real.columns("samples")))
+    samples = real.columns("samples") if real else None
+    return go.Figure(_box.figure(run.columns, run.box.radius, samples))
 
 
 def theory(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str = "theory") -> go.Figure:
@@ -73,6 +74,5 @@ def curves(x: ArrayLike, lines: Mapping[str, ArrayLike], across: str, up: str) -
         style.line(x, y, style.text(name), style.colour(index))
         for index, (name, y) in enumerate(lines.items())
     ]
-    return go.Figure(
-        style.figure(traces, style.axis(style.text(across)), style.axis(style.text(up)))
-    )
+    xaxis, yaxis = style.axis(style.text(across)), style.axis(style.text(up))
+    return go.Figure(style.figure(traces, xaxis, yaxis))

@@ -16,13 +16,8 @@ def figure(model: Columns, radius: float, real: Columns | None) -> style.Spec:
 
     titles = "speed (m/s)", "spin (rad/s)", "wobble (mm)", "kinetic energy (J/kg)"
     speed, spin = model["speed"], model["spin"]
-    balls = [
-        (
-            "Ball in Box",
-            model["t"],
-            [speed, spin, 1e3 * model["amplitude"], energy(speed**2, spin**2)],
-        )
-    ]
+    values = [speed, spin, 1e3 * model["amplitude"], energy(speed**2, spin**2)]
+    balls = [("Ball in Box", model["t"], values)]
     if real:
         turning = real["wx"] ** 2 + real["wy"] ** 2 + real["wz"] ** 2
         values = [real["speed"], real["wz"], 0 * real["t"], energy(real["speed"] ** 2, turning)]
@@ -40,17 +35,10 @@ def figure(model: Columns, radius: float, real: Columns | None) -> style.Spec:
         )
         for index, (name, t, values) in enumerate(balls):
             rows = thinning.extremes(values[panel], 2000)
-            place = {
-                "xaxis": f"x{n}",
-                "yaxis": f"y{n}",
-                "legendgroup": name,
-                "showlegend": not panel,
-            }
-            traces.append(
-                style.line(t[rows], values[panel][rows], name, style.colour(index), **place)
-            )
-    spec = style.figure(
-        traces, {}, {}, height=400, legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"}
-    )
+            line = style.line(t[rows], values[panel][rows], name, style.colour(index))
+            legend = {"legendgroup": name, "showlegend": not panel}
+            traces.append(line | legend | {"xaxis": f"x{n}", "yaxis": f"y{n}"})
+    above = {"orientation": "h", "y": 1.02, "yanchor": "bottom"}
+    spec = style.figure(traces, {}, {}, height=400, legend=above)
     spec["layout"] |= axes | {"margin": {"l": 60, "r": 15, "t": 35, "b": 45}}
     return spec

@@ -17,7 +17,7 @@ def figure(residuals: pd.DataFrame) -> style.Spec:
         name = f"track {track}: " * (residuals["track"].nunique() > 1) + f"{axis}"
         name += " (held out)" * bool(rows["held_out"].iloc[0])
         color, symbol = style.colour(index), _SYMBOLS.get(str(axis), "circle") + "-open"
-        quiet = {"legendgroup": name, "showlegend": False}
+        quiet: style.Spec = {"legendgroup": name, "showlegend": False}
         traces += [
             style.dots(x, rows["data"], name, color, symbol, legendgroup=name),
             style.line(x, rows["model"], "model", color, **quiet),

@@ -12,7 +12,7 @@ from ..engine.state import SURFACES
 from ..features import bounds
 from ..run import Run
 from ..scenario import Scenario
-from ..tables import LOSSES, UNITS, Columns
+from ..tables import LOSSES, UNITS, Columns, with_unit
 from . import style, thinning
 from .style import Runs, Spec
 
@@ -56,7 +56,7 @@ def _overlay(
     named: dict[str, Run], yaxis: Spec, series: Callable[[Run], tuple[Any, dict[str, Any]]]
 ) -> Spec:
     """A colour for each run, and a kind of dash for each of its series."""
-    traces = []
+    traces: list[Spec] = []
     for index, (name, run) in enumerate(named.items()):
         t, lines = series(run)
         for (what, values), dash in zip(lines.items(), style.DASHES, strict=False):
@@ -111,8 +111,7 @@ def series(runs: Runs, *names: str) -> Spec:
         columns = {key: value for table in tables for key, value in run.columns(table).items()}
         return columns["t"], {name.replace("_", " "): columns[name] for name in names}
 
-    unit = units[names[0]]
-    title = ", ".join(names).replace("_", " ") + f" ({unit})" * bool(unit)
+    title = with_unit(", ".join(names).replace("_", " "), units[names[0]])
     return _overlay(style.labelled(runs), style.axis(title), lines)
 
 
@@ -179,22 +178,17 @@ def _board_traces(board: Board) -> list[Spec]:
     turn = np.append(np.linspace(0, 2 * np.pi, 25), np.nan)
     box = np.array([[0, 1, 1, 0, 0, np.nan], [0, 0, 1, 1, 0, np.nan]])
     oval = (1 + np.array([np.cos(turn), np.sin(turn)])) / 2
+    goals = [board.goal] if board.goal else []
     kinds: list[tuple[str, Any, Any, str, str, str]] = [
         ("bumps and dips", board.bumps, oval, style.GREY, "dot", "rgba(0,0,0,0)"),
         ("holes", board.holes, oval, style.GREY, "solid", "rgba(0,0,0,0.8)"),
-        (
-            "goal",
-            [board.goal] * bool(board.goal),
-            oval,
-            style.GREEN,
-            "solid",
-            "rgba(0,158,115,0.15)",
-        ),
+        ("goal", goals, oval, style.GREEN, "solid", "rgba(0,158,115,0.15)"),
         ("walls", board.walls, box, style.GREY, "solid", style.GREY),
     ]
     traces = []
     if board.size:
-        traces.append(style.line(*(box.T * board.size).T, "edge", style.GREY))
+        width, height = board.size
+        traces.append(style.line(width * box[0], height * box[1], "edge", style.GREY))
     for name, features, outline, color, dash, fill in kinds:
         if features:
             left, right, bottom, top = np.transpose([bounds(f) for f in features])[:, :, None]
@@ -235,9 +229,8 @@ def path(runs: Runs) -> Spec:
     xaxis, yaxis = style.axis("x (m)"), style.axis("y (m)", scaleanchor="x")
     for key, axis in (("x", xaxis), ("y", yaxis)):
         if board.is_open_ground:
-            low, high = (
-                extreme([extreme(t[key]) for t in traces[scenery:]]) for extreme in (np.min, np.max)
-            )
+            visited = np.concatenate([trace[key] for trace in traces[scenery:]])
+            low, high = visited.min(), visited.max()
             margin = 0.1 * (high - low) + 4 * radius
             axis["range"] = [float(low - margin), float(high + margin)]
         else:

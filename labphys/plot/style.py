@@ -1,4 +1,4 @@
-"""How every figure looks. Figures are built as plain dictionaries, which is fast enough to be live."""
+"""How every figure looks. They are built as plain dictionaries, which is fast enough to be live."""
 
 import html
 from collections.abc import Iterable, Mapping
@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..checks import InputError, shown
 from ..run import Run
+from ..scenario import differing_values
 
 Spec = dict[str, Any]
 Runs = Run | Iterable[Run] | Mapping[str, Run]
@@ -100,8 +101,7 @@ def _names(runs: list[Run]) -> list[str]:
     if len({s.wall.name for s in scenarios}) > 1:
         names = [f"{name}, {s.wall.name}" for name, s in zip(names, scenarios, strict=True)]
     if len(set(names)) < len(names):
-        tunings = [s.tuning for s in scenarios]
-        keys = [k for k in sorted(set().union(*tunings)) if len({t.get(k) for t in tunings}) > 1]
+        keys = sorted(differing_values(scenarios))
         names = [
             name + "".join(f", {key} = {s.value(key):.3g}" for key in keys[:2])
             for name, s in zip(names, scenarios, strict=True)

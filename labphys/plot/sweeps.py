@@ -9,8 +9,9 @@ import pandas as pd
 from .. import boards, checks
 from ..checks import InputError
 from ..engine.state import REGIMES
-from ..scenario import Scenario
-from ..sweeps import RESULTS, UNITS, sweep
+from ..scenario import Scenario, checked_scenario
+from ..sweeps import MATERIALS, RESULTS, UNITS, sweep
+from ..tables import with_unit
 from . import style
 from .style import Spec
 
@@ -20,9 +21,8 @@ _MOST_CELLS = 250_000
 
 
 def _title(column: str) -> str:
-    unit = UNITS.get(column)
     words = column if "." in column else column.replace("_", " ")
-    return style.text(words + f" ({unit})" * bool(unit))
+    return style.text(with_unit(words, UNITS.get(column)))
 
 
 def _labels(table: pd.DataFrame, columns: list[str]) -> Any:
@@ -39,9 +39,7 @@ def _settings(table: pd.DataFrame) -> list[str]:
     found: list[str] = []
     groups = 1
     for column in table.columns:
-        if column in ("case", *RESULTS) or not (
-            column in UNITS or column in ("ball", "floor", "wall", "board", "tilt")
-        ):
+        if column in RESULTS or column not in (*UNITS, *MATERIALS, "tilt"):
             continue
         if (count := table.groupby([*found, column]).ngroups) > groups:
             found, groups = [*found, column], count
@@ -56,26 +54,16 @@ def compare(table: pd.DataFrame, value: str | None = None) -> Spec:
     value = checks.choice("column", value, table.select_dtypes("number").columns)
     settings = _settings(table)
     numeric = [column for column in settings if table[column].dtype.kind in "fi"]
-    grows = (
-        "case" in table
-        and table["radius"].nunique() > 1
-        and table["case"].iloc[0].scenario.board.ball_radius
-    )
-    title = CONFOUNDED if grows else ""
+    scales = "case" in table and table["case"].iloc[0].scenario.board.ball_radius
+    title = CONFOUNDED if scales and table["radius"].nunique() > 1 else ""
     if numeric and len(numeric) < 2 + (len(settings) > 2):
         return _lines(table, value, numeric[0], [c for c in settings if c != numeric[0]], title)
     if len(settings) >= 2:
         return _heat_map(table, value, settings, title)
     names = _labels(table, settings or ["ball"])
-    bars = {
-        "type": "bar",
-        "x": names.tolist(),
-        "y": table[value].to_numpy(float),
-        "marker": {"color": style.BLUE},
-    }
-    return style.figure(
-        [bars], style.axis("", type="category"), style.axis(_title(value)), title, showlegend=False
-    )
+    bars = {"type": "bar", "x": names.tolist(), "y": table[value].to_numpy(float)}
+    axes = style.axis("", type="category"), style.axis(_title(value))
+    return style.figure([bars | {"marker": {"color": style.BLUE}}], *axes, title, showlegend=False)
 
 
 def _lines(table: pd.DataFrame, value: str, x: str, others: list[str], title: str) -> Spec:
@@ -114,20 +102,17 @@ def _heat_map(table: pd.DataFrame, value: str, settings: list[str], title: str) 
     trace["colorbar"] = {"title": {"text": _title(value), "side": "right"}, "thickness": 12}
     if z.size <= 100:
         # A time is a result only where the goal was reached.
-        failed = (
-            (table["outcome"] != "goal") & (value == "time") & (table["outcome"] == "goal").any()
-        )
-        words = np.full(shape, "", object)
-        words[codes[1], codes[0]] = np.where(
-            failed, table["outcome"], table[value].map("{:.3g}".format)
-        )
+        reached = (table["outcome"] == "goal").to_numpy()
+        failed = ~reached & (value == "time" and reached.any())
+        words, figures = np.full(shape, "", object), table[value].map("{:.3g}".format)
+        words[codes[1], codes[0]] = np.where(failed, table["outcome"], figures)
         z[codes[1][failed], codes[0][failed]] = np.nan
         trace |= {"text": words.tolist(), "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
     return style.figure([trace], axes[0], axes[1], title, showlegend=False)
 
 
 def regimes(s: Scenario, steepest: float = 45.0, most_friction: float = 0.3) -> Spec:
-    s = checks.instance("scenario", s, Scenario, "lp.Scenario()").vary({"board": boards.plane()})
+    s = checked_scenario(s).vary({"board": boards.plane()})
     degrees = np.linspace(0, checks.number("steepest", steepest, 0.01, 89, "degrees"), 61)
     frictions = np.linspace(0, checks.number("most_friction", most_friction, 0.001, 10), 41)
     kinetic = s.floor.mu_k / s.floor.mu_s if s.floor.mu_s else 1.0

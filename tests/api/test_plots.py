@@ -84,5 +84,5 @@ def test_the_regime_map_follows_the_thresholds():
 
 @pytest.mark.parametrize("subject", [[], "run", [1]])
 def test_what_is_no_run_is_refused(subject):
-    with pytest.raises(ValueError, match="[Rr]un"):
+    with pytest.raises(ValueError, match=r"[Rr]un"):
         lp.plot.energy(subject)

@@ -110,9 +110,13 @@ def test_damaged_and_newer_files(run, damage, words):
         lp.load(damage(saved(run)))
 
 
+def number_or_word(cell):
+    return cell if cell.isalpha() else float(cell)
+
+
 def test_csv_has_units_and_every_digit(run, tmp_path):
     run.to_csv(tmp_path / "lap.csv")
-    table = pd.read_csv(tmp_path / "lap.csv", float_precision="round_trip")
+    table = pd.read_csv(tmp_path / "lap.csv", dtype=str).map(number_or_word)
     assert {"t (s)", "wz (rad/s)", "normal_force (N)", "loss_sand (J)", "regime"} <= set(table)
     assert (
         list(table["x (m)"]) == list(run.samples.x) == list(lp.read_track(tmp_path / "lap.csv").x)

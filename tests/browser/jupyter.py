@@ -185,7 +185,8 @@ def find_pixels(page, test, view=0):
             const passes = new Function("r", "g", "b", "a", `return ${test}`);
             let [count, x, y] = [0, 0, 0];
             for (let i = 0; i < width * height; i++) {
-                if (!passes(data[4 * i], data[4 * i + 1], data[4 * i + 2], data[4 * i + 3])) continue;
+                const at = 4 * i;
+                if (!passes(data[at], data[at + 1], data[at + 2], data[at + 3])) continue;
                 [count, x, y] = [count + 1, x + (i % width), y + Math.floor(i / width)];
             }
             return count ? { count, x: x / count / width, y: 1 - y / count / height } : null;

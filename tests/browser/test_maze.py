@@ -24,8 +24,10 @@ def hold(page, key, condition):
 def plotted(page, name, what="y"):
     """The largest value of the live figure's trace of that name."""
     return page.evaluate(
-        """([name, what]) => Math.max(0, ...(document.querySelector(".labphys-chart .js-plotly-plot")?._fullData ?? [])
-            .filter((trace) => trace.name.startsWith(name) && (what === "y" || trace.mode === "markers"))
+        """([name, what]) => Math.max(0, ...(
+            document.querySelector(".labphys-chart .js-plotly-plot")?._fullData ?? [])
+            .filter((trace) => trace.name.startsWith(name))
+            .filter((trace) => what === "y" || trace.mode === "markers")
             .flatMap((trace) => [...(trace[what] ?? [])]))""",
         [name, what],
     )
@@ -101,7 +103,8 @@ def test_a_mouse_drag_tilts_and_letting_go_levels(page, server):
 
 def test_a_gamepad_tilts_and_pauses(new_page, server):
     page = new_page(
-        "window.pad = { connected: true, axes: [0, 0], buttons: [{}] }; navigator.getGamepads = () => [pad];"
+        "window.pad = { connected: true, axes: [0, 0], buttons: [{}] };"
+        "navigator.getGamepads = () => [pad];"
     )
     notebook = open_maze(page, server, PLANE)
     page.click(".labphys-board")
@@ -117,9 +120,7 @@ def test_a_hidden_page_pauses(page, server):
     phase_is(page, "playing")
     # Playwright keeps its pages visible by emulating focus. Freezing a page hides it first.
     session = page.context.new_cdp_session(page)
-    page.evaluate(
-        "document.addEventListener('visibilitychange', () => (window.wasHidden ||= document.hidden))"
-    )
+    page.evaluate("document.onvisibilitychange = () => (window.wasHidden ||= document.hidden); 0")
     session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
     session.send("Page.setWebLifecycleState", {"state": "frozen"})
     time.sleep(1.5)

@@ -11,7 +11,7 @@ import pytest
 from jupyter import PHONE, TOKEN, find_ball, until, wait_for_board
 from playwright.sync_api import expect
 
-TURN = "(angle) => Object.defineProperty(screen.orientation, 'angle', { value: angle, configurable: true })"
+TURN = "(value) => Object.defineProperty(screen.orientation, 'angle', { value })"
 
 
 @pytest.fixture(scope="module")
@@ -146,7 +146,10 @@ def test_the_manifest_and_safe_areas(open_phone):
 def test_sound_waits_for_a_key_and_vibration_for_its_switch(open_phone):
     page = open_phone("""
         window.pulses = []; navigator.vibrate = () => pulses.push(performance.now());
-        window.contexts = []; window.AudioContext = class extends AudioContext { constructor() { super(); contexts.push(this); } };
+        window.contexts = [];
+        window.AudioContext = class extends AudioContext {
+            constructor() { super(); contexts.push(this); }
+        };
     """)
     board = page.locator(".labphys-board")
     assert page.evaluate("contexts.length") == 0

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+
 from labphys.widgets.javascript import module
 
 RATE = 32_000
 RENDER = """async ([source, events]) => {
-    const { Sound } = await import(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    const file = new Blob([source], { type: "text/javascript" });
+    const { Sound } = await import(URL.createObjectURL(file));
     const context = new OfflineAudioContext(1, 32000, 32000);
     const sound = new Sound(context);
     for (const [time, method, ...args] of events) {

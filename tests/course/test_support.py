@@ -3,12 +3,12 @@ import json
 import zipfile
 
 import pytest
-from labphys.widgets.prediction import questions
 
 import labphys as lp
 from labphys.course import Mystery, archive, check, diagnosis, notebooks
 from labphys.course.exercises import EXERCISES
 from labphys.course.mystery import reveal
+from labphys.widgets.prediction import questions
 
 LESSON = "02-slope-race.ipynb"
 

@@ -199,7 +199,7 @@ def test_a_held_out_track_exposes_another_floor():
         (lambda c: coast(c), "coast", ["wall.e"], "say nothing about wall.e"),
         (lambda c: coast(c).assign(t=lambda d: -d.t)[::-1], "coast", None, "sits on its bound"),
         (lambda c: drop(c)[:25].assign(t=lambda d: 4 * d.t), "drop", None, "no free fall.*0.25"),
-        (lambda c: slope(c) * (1, 100, 100), "slope", None, "implausible"),
+        (lambda c: slope(c) * np.array([1, 100, 100]), "slope", None, "implausible"),
         (lambda c: drop(c), "coast", None, "does not follow"),
     ],
 )
@@ -213,8 +213,8 @@ def test_doubts_are_raised(change, experiment, free, words):
     [
         (lambda d: d[:3], {}, "at least 4"),
         (lambda d: d[::-1], {}, "must increase"),
-        (lambda d: d * (1, 0, 0), {}, "never moves"),
-        (lambda d: d * (1, 1e4, 1e4), {}, "implausible"),
+        (lambda d: d * np.array([1, 0, 0]), {}, "never moves"),
+        (lambda d: d * np.array([1, 1e4, 1e4]), {}, "implausible"),
         (lambda d: d, {"experiment": "cost"}, "'coast'"),
         (lambda d: d, {"experiment": "bounces"}, "times alone"),
         (lambda d: d, {"free": ["b0"]}, "Unknown setting"),

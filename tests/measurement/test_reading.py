@@ -56,7 +56,8 @@ FORMS = {
         scales=(1, 100, 100),
     ),
     "Vernier": text(
-        '"VideoAnalysis: Time (s)","VideoAnalysis: X (m)","VideoAnalysis: Y (m)","VideoAnalysis: X Velocity (m/s)"',
+        '"VideoAnalysis: Time (s)","VideoAnalysis: X (m)","VideoAnalysis: Y (m)",'
+        '"VideoAnalysis: X Velocity (m/s)"',
         tail=",9",
     ),
     "PASCO": text(

@@ -3,12 +3,12 @@ import itertools
 
 import numpy as np
 import pytest
-from labphys.widgets.art import ball, palette, scenery, textures
-from labphys.widgets.art.camera import Viewport
 from PIL import Image, ImageColor
 from scipy.spatial.transform import Rotation
 
 import labphys as lp
+from labphys.widgets.art import ball, palette, scenery, textures
+from labphys.widgets.art.camera import Viewport
 
 
 def luminance(colour):

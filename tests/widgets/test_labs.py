@@ -6,11 +6,11 @@ import json
 
 import ipywidgets
 import pytest
+
+import labphys as lp
 from labphys.widgets import BoxLab, CompareLab, Explore, MazeLab, Prediction, Replay
 from labphys.widgets.lab import widgets_within
 from labphys.widgets.transfer import Upload
-
-import labphys as lp
 
 HERE = {"type": "here", "view": "a", "size": [400, 400], "ratio": 1, "quiet": False}
 

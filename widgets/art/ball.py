@@ -19,11 +19,8 @@ def _patch(centre: Floats, length: float, width: float) -> Floats:
     centre = centre / np.linalg.norm(centre)
     along = np.cross((0.0, 0.0, 1.0) if abs(centre[2]) < 0.9 else (1.0, 0.0, 0.0), centre)
     along /= np.linalg.norm(along)
-    outline = (
-        centre
-        + length * np.cos(_CORNERS) * along
-        + width * np.sin(_CORNERS) * np.cross(centre, along)
-    )
+    across = np.cross(centre, along)
+    outline = centre + length * np.cos(_CORNERS) * along + width * np.sin(_CORNERS) * across
     return outline / np.linalg.norm(outline, axis=1, keepdims=True)  # type: ignore[no-any-return]
 
 
@@ -49,7 +46,7 @@ def rotation(orientation: Floats) -> Floats:
         [x * y + w * z, -x * x - z * z, y * z - w * x],
         [x * z - w * y, y * z + w * x, -x * x - y * y],
     ]
-    return np.eye(3) + size * np.array(half)
+    return np.eye(3) + float(size) * np.array(half, np.float64)
 
 
 # No mark starts on an axis, where rolling straight would leave it standing still.

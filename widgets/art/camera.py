@@ -45,8 +45,8 @@ class Camera:
 
     def project(self, points: ArrayLike) -> Floats:
         """Pixels for points (..., 3)."""
-        offsets = (np.asarray(points) - self.centre) @ self.axes[:2].T
-        return self.scale * offsets + (self.size[0] / 2, self.size[1] / 2)
+        offsets: Floats = (np.asarray(points) - self.centre) @ self.axes[:2].T
+        return self.scale * offsets + np.array(self.size, np.float64) / 2
 
     def at(self, x: float, y: float, z: float = 0.0) -> tuple[float, float]:
         across, down = self.project((x, y, z)).tolist()

@@ -1,6 +1,7 @@
 """Grooves in sand and skid marks on ice. They are only a picture: the floor does not change."""
 
 from collections import deque
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -42,9 +43,7 @@ class Marks:
         self._undrawn = 0
         if not count:
             return
-        strokes = (
-            list(self._strokes) if everything else [self._strokes[i] for i in range(-count, 0)]
-        )
+        strokes = list(islice(reversed(self._strokes), count))
         lines = camera.project(np.reshape(strokes, (-1, 2, 3))).astype(np.float32)
         radius, look = s.ball.radius * camera.scale, floor_look(s.floor)
         # A light band with a dark middle reads as a groove; a dark one with a light middle, a cut.
@@ -52,10 +51,7 @@ class Marks:
         if not s.floor.granular:
             bands = [(look.ink, 0.55, 0.18), (look.mark, 0.3, 0.9)]
         for colour, width, opacity in bands:
-            canvas.stroke_style, canvas.line_width, canvas.global_alpha = (
-                colour,
-                width * radius,
-                opacity,
-            )
+            canvas.stroke_style, canvas.global_alpha = colour, opacity
+            canvas.line_width = width * radius
             canvas.stroke_line_segments(lines)
         canvas.global_alpha = 1.0

@@ -66,22 +66,18 @@ class _Painter:
 
     def relief(self, bump: Bump) -> None:
         rows, columns = patch = self.patch(*bounds(bump))
-        height, hx, hy = bump.shape(
-            self.x[columns].astype(float), self.y[rows, None].astype(float)
-        )[:3]
+        x, y = self.x[columns].astype(float), self.y[rows, None].astype(float)
+        height, hx, hy = bump.shape(x, y)[:3]
         scale = (self.board.ball_radius or _BASE_RADIUS) / _BASE_RADIUS
         gain = _DOME_GAIN / scale if bump.keeps_curvature else _OBSTACLE_GAIN
-        lit = (LIGHT[2] - gain * (hx * LIGHT[0] - hy * LIGHT[1])) / np.sqrt(
-            1 + gain**2 * (hx**2 + hy**2)
-        )
+        lit = LIGHT[2] - gain * (hx * LIGHT[0] - hy * LIGHT[1])
+        lit /= np.sqrt(1 + gain**2 * (hx**2 + hy**2))
         change = (lit / LIGHT[2] - 1).astype(np.float32)
         self.blend(patch, rgb("white"), 0.9 * change.clip(0))
         self.image[patch] *= 1 + 0.4 * change.clip(max=0)[..., None]
         step = abs(bump.height) / _CONTOURS or 1.0
         to_line = step * abs((height / step) % 1 - 0.5) / np.maximum(np.hypot(hx, hy), 1e-12)
-        line = self.inside(
-            (0.4 * self.camera.pixel / self.camera.scale - to_line).astype(np.float32)
-        )
+        line = self.inside(0.4 * self.camera.pixel / self.camera.scale - to_line)
         self.blend(patch, rgb(self.look.ink), 0.2 * line)
 
     def hole(self, centre: tuple[float, float], radius: float) -> None:
@@ -89,12 +85,10 @@ class _Painter:
         distance = np.hypot(dx, dy)
         # The far side of the bore faces the lamp.
         facing = np.clip((0.63 * dx - 0.77 * dy) / radius, -1, 1)[..., None]
-        self.blend(
-            patch, rgb(HARDWOOD[1]) * (1 + 0.35 * facing), self.inside(1.08 * radius - distance)
-        )
-        depth = np.clip(
-            (np.hypot(dx + 0.14 * radius, dy - 0.17 * radius) / radius - 0.82) / 0.4, 0, 1
-        )
+        rim = rgb(HARDWOOD[1]) * (1 + 0.35 * facing)
+        self.blend(patch, rim, self.inside(1.08 * radius - distance))
+        from_bottom = np.hypot(dx / radius + 0.14, dy / radius - 0.17)
+        depth = np.clip((from_bottom - 0.82) / 0.4, 0, 1)
         bore = rgb("#070504") + depth[..., None] * 0.75 * rgb(HARDWOOD[0])
         self.blend(patch, bore, self.inside(radius - distance))
 
@@ -119,10 +113,9 @@ class _Painter:
         mask = np.zeros(self.image.shape[:2], np.float32)
         for wall in walls:
             left, right, bottom, top = bounds(wall)
-            spare = max(
-                0.0, self.camera.pixel / self.camera.scale - min(right - left, top - bottom)
-            )
-            reach = lean * min(wall.height, 2.5 * min(right - left, top - bottom)) + spare
+            thickness = min(right - left, top - bottom)
+            spare = max(0.0, self.camera.pixel / self.camera.scale - thickness)
+            reach = lean * min(wall.height, 2.5 * thickness) + spare
             patch, cover = self.rectangle(left, right + reach, bottom - 1.2 * reach, top)
             mask[patch] += cover
         return mask.clip(max=1)
@@ -130,9 +123,8 @@ class _Painter:
     def walls(self, bumpers: bool) -> None:
         walls = list(self.board.walls)
         inner = set(self.board.opened().walls)
-        thickness = (
-            float(np.median([min(np.ptp(w.x), np.ptp(w.y)) for w in walls])) * self.camera.scale
-        )
+        thicknesses = [min(wall.x[1] - wall.x[0], wall.y[1] - wall.y[0]) for wall in walls]
+        thickness = float(np.median(thicknesses)) * self.camera.scale
         self.image *= 1 - 0.42 * _blurred(self.mask(walls, lean=0.22), 0.3 * thickness)[..., None]
         mask = self.mask(walls)
         crown = _blurred(mask, (0.22 if bumpers else 0.1) * thickness)
@@ -141,11 +133,8 @@ class _Painter:
         lit = 1 - 0.8 * (across[covered] * LIGHT[0] + down[covered] * LIGHT[1]).clip(-0.7, 0.7)
         if bumpers:
             stripe = np.clip((crown[covered] - 0.86) / 0.06, 0, 1)[:, None]
-            top = (
-                rgb(BUMPER[0])
-                + stripe * (rgb(BUMPER[1]) - rgb(BUMPER[0]))
-                + 70 * (lit[:, None] - 1).clip(0)
-            )
+            rubber, paint = map(rgb, BUMPER)
+            top = rubber + stripe * (paint - rubber) + 70 * (lit[:, None] - 1).clip(0)
         else:
             top = texture("grain", self.camera.size, *HARDWOOD)[covered]
             framed = self.mask([wall for wall in walls if wall not in inner])[covered, None]

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 
+from labphys.features import bounds
 from labphys.plot.style import colour
 
 from .arrows import draw_arrows
@@ -32,9 +34,12 @@ def heading_of(tracks: list[Track]) -> tuple[Floats, float]:
     heading *= math.copysign(1, heading[np.abs(heading).argmax()])
     sideways = np.array([-heading[1], heading[0]])
     radii = (track.run.scenario.ball.radius for track in tracks)
-    return np.append(heading, 0), max(
-        abs(move @ sideways).max() / r for move, r in zip(moves, radii, strict=True)
-    )
+    stray = max(abs(move @ sideways).max() / r for move, r in zip(moves, radii, strict=True))
+    return np.append(heading, 0), stray
+
+
+def _within(points: Floats, left: float, right: float, bottom: float, top: float) -> Any:
+    return ((points[:, :2] >= (left, bottom)) & (points[:, :2] <= (right, top))).all(axis=1)
 
 
 class SideView:
@@ -65,18 +70,17 @@ class SideView:
         return np.array([right, down, np.cross(down, right)])
 
     def _lanes(self, viewport: Viewport) -> list[Camera]:
-        """One scale for all. Lanes are stacked, or stand side by side if the balls go straight down."""
+        """One scale for all. Lanes are stacked, or side by side if the balls go straight down."""
         axes, count = [self._axes(track) for track in self.tracks], len(self.tracks)
         radius = max(track.run.scenario.ball.radius for track in self.tracks)
         paths = [np.concatenate([t.outline, t.outline * (1, 1, 0)]) for t in self.tracks]
         along = np.concatenate(paths) @ self.heading
         self._upright = float(np.ptp(along)) < radius
-        spare = radius * (
-            1 if self._upright else 2 + 4 * any(t.run.scenario.board.bumps for t in self.tracks)
-        )
+        bumpy = any(track.run.scenario.board.bumps for track in self.tracks)
+        spare = radius * (1 if self._upright else 6 if bumpy else 2)
         self._span = along.min() - spare, along.max() + spare
         seen = np.concatenate([path @ each[:2].T for path, each in zip(paths, axes, strict=True)])
-        low, high = seen.min(axis=0) - (spare, radius), seen.max(axis=0) + (spare, 0)
+        low, high = seen.min(axis=0) - (spare, radius), seen.max(axis=0) + np.array([spare, 0])
         tall = max(float(np.ptp(path[:, 2])) for path in paths) + radius
 
         room = np.array(viewport[:2]) - 2 * _MARGIN
@@ -101,18 +105,14 @@ class SideView:
 
     def _radius(self, lane: int) -> float:
         camera = self.cameras[lane]
-        return max(
-            self.tracks[lane].run.scenario.ball.radius * camera.scale, self._smallest * camera.pixel
-        )
+        true = self.tracks[lane].run.scenario.ball.radius * camera.scale
+        return max(true, self._smallest * camera.pixel)
 
     def _line(self, lane: int, along: Floats, height: Floats | float = 0.0) -> Floats:
         """Points in the upright plane through the lane's start."""
         start = self.tracks[lane].outline[0] * (1, 1, 0)
-        return (
-            start
-            + np.outer(along - start @ self.heading, self.heading)
-            + np.outer(height, (0, 0, 1))
-        )
+        level: Floats = start + np.outer(along - start @ self.heading, self.heading)
+        return level + np.outer(height, (0.0, 0.0, 1.0))
 
     def _draw_lane(self, lane: int, name: str) -> None:
         canvas, camera, s = self.screen.base, self.cameras[lane], self.tracks[lane].run.scenario
@@ -121,11 +121,9 @@ class SideView:
         ground = self._line(lane, along)
         for bump in s.board.bumps:
             ground[:, 2] += bump.shape(ground[:, 0], ground[:, 1])[0]
-        solid = (
-            ((ground[:, :2] >= 0) & (ground[:, :2] <= s.board.size)).all(axis=1)
-            if s.board.size
-            else along == along
-        )
+        solid = np.ones(len(along), bool)
+        if s.board.size:
+            solid &= _within(ground, 0, s.board.size[0], 0, s.board.size[1])
         for hole in s.board.holes:
             solid &= np.hypot(*(ground[:, :2] - hole.center).T) > hole.radius
         canvas.fill_style, top = floor_look(s.floor).light, camera.project(ground)
@@ -135,86 +133,55 @@ class SideView:
                 canvas.fill_polygon(np.concatenate([top[piece], under]).astype(np.float32))
         canvas.fill_style = BUMPER[1] if s.wall.name == "bumper" else HARDWOOD[1]
         for wall in s.board.walls:
-            cut = along[
-                (
-                    (ground[:, :2] >= (wall.x[0], wall.y[0]))
-                    & (ground[:, :2] <= (wall.x[1], wall.y[1]))
-                ).all(axis=1)
-            ]
-            if len(cut):
-                corners = self._line(
-                    lane, cut[[0, 0, -1, -1]], wall.height * np.array([0, 1, 1, 0])
-                )
+            if len(cut := along[_within(ground, *bounds(wall))]):
+                heights = wall.height * np.array([0, 1, 1, 0])
+                corners = self._line(lane, cut[[0, 0, -1, -1]], heights)
                 canvas.fill_polygon(camera.project(corners).astype(np.float32))
         cos, sin = (camera.axes[:2] @ self.heading).tolist()
         canvas.set_transform(cos, sin, -sin, cos, *top[0].tolist())
         for row, words in enumerate(name.split(" on ") if self._upright else [name], 1):
-            label(
-                canvas,
-                camera,
-                words,
-                0,
-                (_GROUND + 13 * row) * camera.pixel,
-                colour(lane, bright=True),
-            )
+            below = (_GROUND + 13 * row) * camera.pixel
+            label(canvas, camera, words, 0, below, colour(lane, bright=True))
         canvas.reset_transform()
 
     def _draw_rulers(self) -> None:
         canvas, lane = self.screen.base, 0 if self._upright else len(self.tracks) - 1
         camera = self.cameras[lane]
-        spacing, start = (
-            60 * camera.pixel / camera.scale,
-            float(self.tracks[lane].outline[0] @ self.heading),
-        )
+        spacing = 60 * camera.pixel / camera.scale
+        start = float(self.tracks[lane].outline[0] @ self.heading)
         if self._upright:
             highest = max(track.outline[:, 2].max() for track in self.tracks)
             heights = round_steps(spacing / 2, highest, spacing)
-            for height, (_, y) in zip(
-                heights, camera.project(self._line(lane, start + 0 * heights, heights)), strict=True
-            ):
+            places = camera.project(self._line(lane, start + 0 * heights, heights))
+            for height, (_, y) in zip(heights, places, strict=True):
                 canvas.fill_style = "rgba(255, 255, 255, 0.15)"
                 canvas.fill_rect(0, float(y), camera.size[0], camera.pixel)
                 label(canvas, camera, f"{height:g} m", 3 * camera.pixel, y - 3 * camera.pixel, _INK)
             return
         marks = round_steps(self._span[0] - start, self._span[1] - start, spacing)
-        for mark, (x, _) in zip(
-            marks, camera.project(self._line(lane, start + marks)), strict=True
-        ):
+        places = camera.project(self._line(lane, start + marks))
+        foot = camera.size[1] - 5 * camera.pixel
+        for mark, (x, _) in zip(marks, places, strict=True):
             canvas.fill_style = "rgba(255, 255, 255, 0.12)"
             canvas.fill_rect(float(x), 0, camera.pixel, camera.size[1])
-            label(
-                canvas,
-                camera,
-                f"{mark:g} m",
-                x + 3 * camera.pixel,
-                camera.size[1] - 5 * camera.pixel,
-                _INK,
-            )
+            label(canvas, camera, f"{mark:g} m", x + 3 * camera.pixel, foot, _INK)
 
     def draw(self, poses: list[Pose], time: float, arrows: Collection[str]) -> None:
         """Each ball, and dots where it was at equal times."""
         canvas = self.screen.live
         self.screen.wipe(canvas)
         interval = max(track.run.duration for track in self.tracks) / _STROBES or 1.0
-        for lane, (track, camera, pose) in enumerate(
-            zip(self.tracks, self.cameras, poses, strict=True)
-        ):
+        for lane, pose in enumerate(poses):
+            track, camera = self.tracks[lane], self.cameras[lane]
             ball, radius = track.run.scenario.ball, self._radius(lane)
             lift = np.array([0, 0, radius / camera.scale - ball.radius])
             if not self._upright:
-                rows = track.t.searchsorted(
-                    np.arange(0, min(time, track.run.duration) + 1e-12, interval)
-                )
-                dots = camera.project(track.points(rows.clip(max=len(track.t) - 1)) + lift).astype(
-                    np.float32
-                )
+                times = np.arange(0, min(time, track.run.duration) + 1e-12, interval)
+                rows = track.t.searchsorted(times).clip(max=len(track.t) - 1)
+                dots = camera.project(track.points(rows) + lift).astype(np.float32)
                 canvas.fill_style = colour(lane, bright=True)
                 canvas.fill_circles(dots[:, 0], dots[:, 1], 2 * camera.pixel)
             x, y = camera.project(pose.position + lift).tolist()
-            draw_ball(
-                self.screen,
-                ball_look(ball),
-                (x, y, radius),
-                camera.axes @ rotation(pose.orientation),
-            )
+            turned = camera.axes @ rotation(pose.orientation)
+            draw_ball(self.screen, ball_look(ball), (x, y, radius), turned)
             draw_arrows(canvas, camera, (x, y, radius), pose, arrows)

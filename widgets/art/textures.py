@@ -1,25 +1,25 @@
 """Seeded floor textures. They are fixed to the picture's outline, so resizing keeps the pattern."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
-Field = NDArray[np.float32]
+Field = NDArray[Any]  # Single precision, where that is free.
 
 
 def _noise(seed: int, across: int, down: int, size: tuple[int, int]) -> Field:
     """Smooth noise from about -1 to 1, with that many blobs across and down."""
     knots = np.random.default_rng(seed).uniform(-1, 1, (max(down, 2), max(across, 2)))
-    return np.asarray(
-        Image.fromarray(knots.astype(np.float32)).resize(size, Image.Resampling.BICUBIC)
-    )
+    image = Image.fromarray(knots.astype(np.float32))
+    return np.asarray(image.resize(size, Image.Resampling.BICUBIC))
 
 
 def _grain(size: tuple[int, int], aspect: float) -> Field:
     across = np.linspace(0, 1, size[0], dtype=np.float32)
-    bends = 0.9 * _noise(1, 5, round(2 * aspect), size) + 0.12 * _noise(
-        2, 22, round(6 * aspect), size
-    )
+    bends = 0.9 * _noise(1, 5, round(2 * aspect), size)
+    bends += 0.12 * _noise(2, 22, round(6 * aspect), size)
     rings = (19 * across + bends) % 1
     latewood = np.minimum(rings / 0.8, (1 - rings) / 0.2) ** 2
     fibres = _noise(3, 330, round(9 * aspect), size)
@@ -39,9 +39,8 @@ def _streaks(size: tuple[int, int], aspect: float) -> Field:
         end = start + chance.uniform(40, 330) * np.array([np.cos(angle), np.sin(angle)])
         pen.line([*start, *end], fill=int(chance.uniform(40, 170)), width=2)
     lines = np.asarray(scratches.resize(size, Image.Resampling.BILINEAR), np.float32) / 255
-    clouds = 0.25 * _noise(8, 4, round(4 * aspect), size) + 0.08 * _noise(
-        9, 16, round(12 * aspect), size
-    )
+    clouds = 0.25 * _noise(8, 4, round(4 * aspect), size)
+    clouds += 0.08 * _noise(9, 16, round(12 * aspect), size)
     return 0.45 + clouds + 0.8 * lines
 
 
