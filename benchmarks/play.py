@@ -104,7 +104,6 @@ def measure(browser, server, round_trip, ratio):
     context.add_init_script(WATCH_THE_BALL)
     page = context.new_page()
     notebook = jupyter.open_maze(page, server, url=url)
-    page.wait_for_selector(".labphys-chart .main-svg", timeout=jupyter.PATIENCE)
     for name in ("velocity", "spin", "slip", "friction", "normal force"):
         page.get_by_role("button", name=name).click()
     page.get_by_label("Ghost").check()
@@ -123,7 +122,7 @@ def measure(browser, server, round_trip, ratio):
     time.sleep(1)
     paused, _ = cpu_share(processes, lambda: time.sleep(6))
     memory = [f"{process.memory_info().rss / 1e6:.0f} MB" for process in processes]
-    server.stop_kernels(page)
+    server.stop_kernels()
     context.close()
     rate = f"{frames / elapsed:.1f}"
     return [f"{1e3 * round_trip:.0f} ms", ratio, rate, delay, *playing, paused[0], *memory]
@@ -134,7 +133,7 @@ with (
     jupyter.lab_server(home) as server,
     sync_playwright() as p,
 ):
-    browser = jupyter.launch_chromium(p)
+    browser = jupyter.launch_chromium(p.chromium)
     rows = [measure(browser, server, *case) for case in ((0, 1), (0.15, 1), (0, 2))]
     headers = ["round trip", "pixel ratio", "frames/s", "key to paint", "kernel CPU", "server CPU"]
     print_table([*headers, "kernel CPU, paused", "kernel memory", "server memory"], rows)

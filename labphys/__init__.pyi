@@ -4,12 +4,13 @@ from .board import Board, load_board
 from .checks import InputError
 from .features import Bump, Goal, Hole, Wall
 from .game import Game
+from .kept_runs import load
 from .materials import Ball, Surface
 from .measurement.fitting import fit
 from .measurement.reading import MeasurementWarning, read_bounces, read_track
 from .measurement.result import Fit
 from .planning import NoRouteError
-from .run import Run, load
+from .run import Run
 from .scenario import Scenario, combinations
 from .shelf import add_ball, load_ball, save_ball
 from .simulation import simulate

@@ -1,7 +1,5 @@
 """One try at a board, played a few ticks at a time."""
 
-from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -11,12 +9,12 @@ from .board import GOAL_DWELL
 from .engine.state import Impact, Sample
 from .engine.tolerances import SUBSTEPS
 from .hand import Hand
+from .kept_runs import Recomputed
 from .motion import Motion
 from .run import Run
 from .scenario import Scenario
-from .simulation import first_row, simulate
+from .simulation import first_row
 from .state import State
-from .tables import Columns
 from .tilts import LONGEST_RUN, Tilts
 
 _SKETCH_ROWS = 512
@@ -101,19 +99,6 @@ class Attempt:
                 outcome=self.motion.outcome,
                 duration=self.time,
                 assisted=self.assisted,
-                columns=_Replayer(self.scenario, self.start, tilts),
+                columns=Recomputed(self.scenario, self.start, tilts),
             )
         return self._run
-
-
-class _Replayer:
-    def __init__(self, scenario: Scenario, start: State, tilts: Tilts) -> None:
-        self.scenario, self.start, self.tilts = scenario, start, tilts
-
-    def __call__(self, table: str) -> Columns:
-        return _replayed(self)(table)
-
-
-@lru_cache(maxsize=1)
-def _replayed(what: _Replayer) -> Callable[[str], Columns]:
-    return simulate(what.scenario, what.tilts, start=what.start).columns

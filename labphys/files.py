@@ -4,6 +4,8 @@ import io
 import json
 import os
 import secrets
+import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -21,6 +23,7 @@ Source = PathLike | bytes | memoryview | BinaryIO
 
 # For dataclasses that are read from files: a misspelt key must not be passed over.
 STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
+ZIP_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
 _ERRORS_SHOWN = 5
 
 

@@ -65,10 +65,13 @@ class Run:
         }
         return pd.DataFrame(columns | words)
 
-    def save(self, path: files.Target) -> None:
-        """Write the whole run to one file, for `lp.load`."""
+    def save(self, path: files.Target, results: bool = True) -> None:
+        """Write the run to one file, for `lp.load`.
+
+        Without `results` the file is far smaller, and its tables are computed again when used.
+        """
         with files.replacing(path) as file:
-            run_file.write(file, vars(self))
+            run_file.write(file, vars(self), results)
 
     def to_csv(self, path: files.Target, table: str = "samples") -> None:
         """Write "samples" (with the energy beside them), "energy" or "impacts", with units."""
@@ -84,8 +87,3 @@ class Run:
     def __repr__(self) -> str:
         marks = ", tuned" * self.tuned + ", assisted" * self.assisted
         return f"<Run: {self.scenario.label}{marks}, {self.outcome} after {self.duration:.2f} s>"
-
-
-def load(source: files.Source) -> Run:
-    """Open a saved run, from a path, bytes or a binary file. It shows its stored results."""
-    return Run(**run_file.read(source))

@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
 from typing import Annotated, Any, BinaryIO
@@ -55,49 +54,48 @@ class _Header:
     duration: _Seconds
     assisted: bool
     ticks: Annotated[int, pydantic.Field(ge=0, le=LONGEST_RUN * TICK_RATE)]
-    impacts: Annotated[int, pydantic.Field(ge=0, le=2 * MOST_IMPACTS)]
+    impacts: Annotated[int, pydantic.Field(ge=0, le=2 * MOST_IMPACTS)] | None  # None: no results.
 
 
 def _dtype(column: str) -> str:
     return "i1" if column in WORDS else "<f8"
 
 
-def write(file: BinaryIO, run: Mapping[str, Any]) -> None:
+def write(file: BinaryIO, run: Mapping[str, Any], results: bool) -> None:
     """Write a run, given as its fields."""
     parts = {entry.name: getattr(run["scenario"], entry.name) for entry in fields(Scenario)}
-    tables = {table: run["columns"](table) for table in UNITS}
+    tables = {table: run["columns"](table) for table in UNITS if results}
     header = {
         "format": FORMAT,
         "scenario": parts | {"board": parts["board"].document()},
         **{key: run[key] for key in ("start", "substeps", "outcome", "duration", "assisted")},
         "ticks": len(run["tilts"]),
-        "impacts": len(tables["impacts"]["t"]),
+        "impacts": len(tables["impacts"]["t"]) if results else None,
     }
     # Doubles hardly compress, so the fastest level gets nearly all there is: the idle columns.
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_HEADER, json.dumps(header, default=asdict))
-        archive.writestr("tilts", run["tilts"].astype("<f8").tobytes())
+
+        def add(name: str, data: bytes) -> None:
+            # `open` gives every member one date, so that equal runs give equal files.
+            with archive.open(name, "w") as member:
+                member.write(data)
+
+        add(_HEADER, json.dumps(header, default=asdict).encode())
+        add("tilts", run["tilts"].astype("<f8").tobytes())
         for table, columns in tables.items():
             for name, values in columns.items():
-                archive.writestr(f"{table}/{name}", values.astype(_dtype(name)).tobytes())
+                add(f"{table}/{name}", values.astype(_dtype(name)).tobytes())
 
 
 def read(source: files.Source) -> dict[str, Any]:
-    """A run's fields."""
+    """A run's fields, without `columns` if the file has no results."""
     name, data = files.source_name(source), files.read_bytes(source, _MEGABYTES)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             return _read(archive, name)
     except InputError:
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        LookupError,
-        EOFError,
-        ValueError,
-        RuntimeError,
-    ) as error:
+    except (*files.ZIP_ERRORS, LookupError, ValueError) as error:
         raise InputError(
             f"{name} is damaged, or is not a run saved by labphys ({error}). "
             "Save or download it again."
@@ -111,23 +109,24 @@ def _read(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
     header = files.build(_Header, document, name)
     parts = vars(header.scenario) | {"board": board_from(header.scenario.board, name)}
     tilts = checked_rows(_column(archive, "tilts", "tilts", 2 * header.ticks).reshape(-1, 2))
-    tables = {}
-    for table, units in UNITS.items():
-        count = header.impacts if table == "impacts" else header.ticks + 1
-        tables[table] = {key: _column(archive, f"{table}/{key}", key, count) for key in units}
     outcome = checks.choice("outcome", header.outcome, OUTCOMES)
-    return {
+    cut_short = header.duration if outcome == "timeout" else None
+    run = {
         "scenario": Scenario.from_parts(**parts),
         "start": header.start,
-        "tilts": Tilts.of(
-            tilts, header.duration if outcome == "timeout" else None, header.substeps
-        ),
+        "tilts": Tilts.of(tilts, cut_short, header.substeps),
         "substeps": header.substeps,
         "outcome": outcome,
         "duration": header.duration,
         "assisted": header.assisted,
-        "columns": tables.__getitem__,
     }
+    if header.impacts is None:
+        return run
+    tables = {}
+    for table, units in UNITS.items():
+        count = header.impacts if table == "impacts" else header.ticks + 1
+        tables[table] = {key: _column(archive, f"{table}/{key}", key, count) for key in units}
+    return run | {"columns": tables.__getitem__}
 
 
 def _column(archive: zipfile.ZipFile, member: str, column: str, count: int) -> NDArray[Any]:

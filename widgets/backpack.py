@@ -5,11 +5,10 @@ from typing import BinaryIO
 
 import ipywidgets as w
 
-from labphys.course import archive
+from labphys.course import archive, journal
 from labphys.pages import table_html
 
 from .lab import Lab, Panel, row
-from .maze_lab import GAMES
 
 
 class BackpackPanel(Panel):
@@ -22,7 +21,7 @@ class BackpackPanel(Panel):
         self.root = w.VBox([row(download, upload), self.notice, self._report])
 
     def _pack(self, file: BinaryIO) -> None:
-        archive.pack(self._folder, (run for game in list(GAMES) for run in game.runs), file)
+        archive.pack(self._folder, journal.played(), file)
 
     def _restore(self, file: BinaryIO) -> None:
         lines = archive.restore(file, self._folder) or ["Everything in the file is here already."]

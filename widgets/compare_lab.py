@@ -12,11 +12,12 @@ import pandas as pd
 from labphys import checks, experiments, shelf
 from labphys.batch import Case
 from labphys.checks import InputError
+from labphys.kept_runs import load
 from labphys.parameters import FLOORS, WALLS
 from labphys.plot import runs as figures
 from labphys.plot import sweeps as sweep_figures
 from labphys.plot.style import labelled
-from labphys.run import Run, load
+from labphys.run import Run
 from labphys.scenario import Scenario
 from labphys.simulation import perform
 from labphys.sweeps import tabulate

@@ -22,7 +22,7 @@ def ranged_slider(label: str, least: float, most: float, value: float) -> Any:
 
 
 def _control(name: str, setting: Any) -> Any:
-    label = spoken(name).capitalize()
+    label = spoken(name).capitalize() if len(name) > 1 else name
     if isinstance(setting, bool):
         return w.Checkbox(setting, description=label, indent=False)
     if isinstance(setting, list) and setting:

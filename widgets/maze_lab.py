@@ -2,11 +2,11 @@
 
 from base64 import b64encode
 from typing import Any
-from weakref import WeakSet
 
 import ipywidgets as w
 
 from labphys import parameters
+from labphys.course.journal import Journal
 from labphys.game import Game
 from labphys.run import Run
 from labphys.scenario import Scenario
@@ -25,13 +25,11 @@ from .sheets import best_times_sheet, materials_sheet
 from .stage import LOCK
 from .tuning import Knob, Tuning, slider
 
-GAMES: WeakSet[Game] = WeakSet()  # Every game in this kernel, for the backpack.
-
 
 class MazePanel(Panel):
-    def __init__(self, game: Game, page: bool) -> None:
+    def __init__(self, game: Game, journal: Journal, page: bool) -> None:
         super().__init__()
-        self.game = game
+        self.game, self._journal = game, journal
         self.show = MazeShow(game, self._after_frame, page)
         self.pickers = Pickers(self, lambda: game.scenario, self._play)
         self.tuning = Tuning(self, lambda: game.scenario, self._play)
@@ -130,6 +128,8 @@ class MazePanel(Panel):
     def _after_frame(self, changed: bool) -> None:
         if changed:
             self._best_times.value = best_times_sheet(self.game)
+            if self.game.phase != "playing":
+                self._journal.write()
         attempt = self.game.attempt
         state = attempt.scenario, attempt.time
         # After a fall, the plots stay on the lost attempt until the next one moves.
@@ -147,11 +147,11 @@ class MazeLab(Lab[MazePanel]):
 
     def __init__(self, scenario: Scenario | None = None, *, page: bool = False) -> None:
         self.game, self._page = Game(Scenario() if scenario is None else scenario), page
+        self._journal = Journal(self.game)
         super().__init__()
-        GAMES.add(self.game)
 
     def _make_panel(self) -> MazePanel:
-        return MazePanel(self.game, self._page)
+        return MazePanel(self.game, self._journal, self._page)
 
     @property
     def scenario(self) -> Scenario:

@@ -5,8 +5,7 @@ import itertools
 import json
 import re
 import zipfile
-import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -16,7 +15,7 @@ from ..run import Run
 from .notebooks import shipped
 
 MEGABYTES = 200
-_MOST_FILES = 5000
+_MOST_FILES = 20_000
 _WORK = re.compile(r"\.(ipynb|labphys|json|csv|tsv|txt|xlsx|py|md|png|jpg)", re.IGNORECASE)
 
 
@@ -35,22 +34,18 @@ def _check_size(sizes: list[int], what: str) -> None:
         raise InputError(f"{what} is over the limit of {_MOST_FILES:,} files or {MEGABYTES} MB.")
 
 
-def pack(folder: Path, runs: Iterable[Run], file: BinaryIO) -> None:
-    """Zip the notebooks and data under `folder`, and `runs`, which are only in memory."""
-    paths = list(itertools.islice(_work_in(folder), _MOST_FILES + 1))
-    sizes = [path.stat().st_size for path in paths]
-    _check_size(sizes, "The work in this folder")
+def pack(folder: Path, runs: Mapping[str, Run], file: BinaryIO) -> None:
+    """Zip the notebooks and data under `folder`, and the tilts of `runs`, which are in memory."""
+    found = itertools.islice(_work_in(folder), _MOST_FILES + 1)
+    paths = [path for path in found if path.name not in runs]  # A journal's copy may be older.
+    sizes = [path.stat().st_size for path in paths] + [run.tilts.nbytes for run in runs.values()]
+    _check_size(sizes, "The work in this folder, with this kernel's runs,")
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for path in paths:
             archive.write(path, path.relative_to(folder))
-        for run in runs:
-            run.save(saved := io.BytesIO())
-            stamp = zlib.crc32(repr(run.scenario).encode() + run.tilts.tobytes())
-            name = f"runs/{run.outcome}-{run.duration:.2f}s-{stamp:08x}.labphys"
-            if name not in archive.namelist():
-                archive.writestr(name, saved.getvalue(), zipfile.ZIP_STORED)
-                sizes.append(saved.tell())
-                _check_size(sizes, "The work in this folder, with this kernel's runs,")
+        for name, run in runs.items():
+            run.save(saved := io.BytesIO(), results=False)
+            archive.writestr(f"runs/{name}", saved.getvalue())
 
 
 def _is_untouched(name: str, contents: bytes) -> bool:
@@ -75,7 +70,7 @@ def _members(source: files.Source, folder: Path) -> dict[str, bytes]:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
             _check_size([entry.file_size for entry in entries], f"{name}, unpacked,")
             members = {entry.filename: archive.read(entry) for entry in entries}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except files.ZIP_ERRORS as error:
         raise InputError(
             f"{name} is damaged, or is not a zip file ({error}). Download it again."
         ) from error

@@ -64,8 +64,10 @@ def box(run: BoxRun, real: Run | None = None) -> go.Figure:
 
 
 def theory(figure: go.Figure, x: ArrayLike, y: ArrayLike, name: str = "theory") -> go.Figure:
-    """Draw a formula over a figure, as a dotted line."""
-    return figure.add_trace(style.line(x, y, style.text(name), style.INK, "dot"))
+    """Add a formula to a figure, as a pale band in which a matching line can still be seen."""
+    band = style.line(x, y, style.text(name), style.BAND, zorder=-1)
+    band["line"]["width"] = 9
+    return figure.add_trace(band)
 
 
 def curves(x: ArrayLike, lines: Mapping[str, ArrayLike], across: str, up: str) -> go.Figure:

@@ -131,7 +131,8 @@ def restitution_traces(
     for role in surfaces:
         surface, (color, symbol) = getattr(s, role), _SURFACE_LOOKS[role]
         color = color if index is None else style.colour(index)
-        label = style.text(f"{name}: " * bool(name) + f"{role} ({surface.name})")
+        label = f"{name}: {role}" if surfaces[1:] else name
+        label = style.text(label if name else f"{role} ({surface.name})")
         law: Any = restitution_law(surface.e, surface.e_exponent, speeds)
         curve = style.line([0, cutoff, *speeds], [0, 0, *law], label, color, legendgroup=label)
         curve["line"]["width"] = 1.2

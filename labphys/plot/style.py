@@ -20,6 +20,7 @@ SKY, PINK, OLIVE, GREY = "#56b4e9", "#cc79a7", "#b3a100", "#8c8c8c"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, OLIVE, GREY)
 INK = "#777777"  # Over 4:1 against both the light and the dark theme.
 FAINT = "rgba(128,128,128,0.2)"
+BAND = "rgba(128,128,128,0.4)"
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 TIME = "time (s)"
 
@@ -32,7 +33,7 @@ def text(words: object) -> str:
 def colour(index: int, bright: bool = False) -> str:
     """With `bright`, one that can be read as text on a dark ground."""
     chosen = PALETTE[index % len(PALETTE)]
-    return "#3f9bdc" if bright and chosen == BLUE else chosen
+    return "#6db8ee" if bright and chosen == BLUE else chosen
 
 
 def axis(title: str, **more: Any) -> Spec:

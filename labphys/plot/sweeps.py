@@ -126,8 +126,10 @@ def regimes(s: Scenario, steepest: float = 45.0, most_friction: float = 0.3) -> 
     scale = [[(index + end) / 3, colour] for index, colour in enumerate(colours) for end in (0, 1)]
     cells = {"type": "heatmap", "x": degrees, "y": frictions, "z": z, "zmin": -0.5, "zmax": 2.5}
     key = {"tickvals": [0, 1, 2], "ticktext": REGIMES[:3], "thickness": 12, "len": 0.5}
-    needed = np.tan(np.radians(degrees)) * s.ball.k / (1 + s.ball.k)
-    theory = style.line(degrees, needed, "μs = tan θ · k/(1 + k)", "#000000", "dash")
+    slopes, holding = np.tan(np.radians(degrees)), s.floor.b0 / s.ball.radius
+    needed = (s.ball.k * slopes + np.minimum(holding, slopes)) / (1 + s.ball.k)
+    law = "μs = (k tan θ + b₀/R)/(1 + k)" if holding else "μs = k tan θ/(1 + k)"
+    theory = style.line(degrees, needed, law, "#000000", "dash")
     axes = style.axis("tilt (degrees)"), style.axis("static friction μs", range=[0, most_friction])
     traces = [cells | {"colorscale": scale, "colorbar": key, "hoverinfo": "x+y"}, theory]
     return style.figure(traces, *axes, style.text(f"{s.label}, let go from rest"))

@@ -34,16 +34,14 @@ def rewritten(data, member, change):
     return file.getvalue()
 
 
-def test_a_run_comes_back_whole_and_replays(run, tmp_path):
-    run.save(tmp_path / "lap.labphys")
+@pytest.mark.parametrize("results", [True, False])
+def test_a_run_comes_back_whole_and_replays(run, tmp_path, results):
+    run.save(tmp_path / "lap.labphys", results)
+    assert ("samples/x" in zipfile.ZipFile(tmp_path / "lap.labphys").namelist()) == results
     loaded = lp.load(tmp_path / "lap.labphys")
     again = lp.simulate(loaded.scenario, loaded.tilts, start=loaded.start)
-    assert (loaded.scenario, loaded.start, loaded.outcome, loaded.substeps) == (
-        run.scenario,
-        run.start,
-        "timeout",
-        5,
-    )
+    assert (loaded.scenario, loaded.start) == (run.scenario, run.start)
+    assert (loaded.outcome, loaded.substeps) == ("timeout", 5)
     assert len(run.impacts)
     for table in ("samples", "energy", "impacts"):
         assert getattr(run, table).equals(getattr(loaded, table))
@@ -57,12 +55,8 @@ def test_a_loaded_run_shows_its_stored_results(run):
 
 def test_files_of_format_1_keep_opening():
     run = lp.load(STORED / "format-1.labphys")
-    assert (run.scenario.ball.name, run.scenario.floor.e, run.duration, len(run.samples)) == (
-        "marble",
-        0.72,
-        0.2,
-        49,
-    )
+    assert (run.scenario.ball.name, run.scenario.floor.e) == ("marble", 0.72)
+    assert (run.duration, len(run.samples)) == (0.2, 49)
     assert run.impacts.t[0] == pytest.approx((2 * 0.05 / 9.81) ** 0.5, rel=1e-3)
     assert lp.load_board(STORED / "format-1-board.json") == run.scenario.board
     assert lp.load_ball(STORED / "format-1-ball.json") == run.scenario.ball
@@ -72,7 +66,7 @@ def test_a_failed_save_leaves_the_earlier_file(run, tmp_path, monkeypatch):
     path = tmp_path / "lap.labphys"
     path.write_bytes(b"earlier")
 
-    def fill_the_disk(file, _):
+    def fill_the_disk(file, *_):
         file.write(b"half")
         raise OSError("No space left on device")
 

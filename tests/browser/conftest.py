@@ -14,13 +14,19 @@ def browser():
         report = pytest.fail if os.environ.get("LABPHYS_REQUIRE_BROWSER") else pytest.skip
         report("The browser tests need Chromium on the PATH.")
     with sync_playwright() as playwright:
-        yield jupyter.launch_chromium(playwright)
+        yield jupyter.launch_chromium(playwright.chromium)
 
 
 @pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
+def shared_server(browser, tmp_path_factory):
     with jupyter.lab_server(tmp_path_factory.mktemp("lab")) as running:
         yield running
+
+
+@pytest.fixture
+def server(shared_server):
+    shared_server.stop_kernels()
+    return shared_server
 
 
 @pytest.fixture
@@ -38,8 +44,6 @@ def new_page(browser, request):
     yield open_page
     for page in pages:
         page.screenshot(path=SCREENSHOTS / f"{request.node.name}.png")
-        if "server" in request.fixturenames:
-            request.getfixturevalue("server").stop_kernels(page)
         page.context.close()
     # Ours come from anywidget's blob and data URLs. JupyterLab has a few of its own.
     assert not [

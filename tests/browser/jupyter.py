@@ -25,8 +25,8 @@ PATIENCE = 60_000  # ms. A cold kernel has the engine to compile.
 expect.set_options(timeout=20_000)
 
 
-def launch_chromium(playwright):
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+def launch_chromium(chromium, *options):
+    return chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu", *options])
 
 
 def free_port():
@@ -52,10 +52,15 @@ class Server:
         nbformat.write(notebook, self.folder / name)
         return name
 
-    def stop_kernels(self, page):
+    def _ask(self, method, path):
         headers = {"Authorization": f"token {TOKEN}"}
-        for session in page.request.get(f"{self.url}api/sessions", headers=headers).json():
-            page.request.delete(f"{self.url}api/sessions/{session['id']}", headers=headers)
+        request = urllib.request.Request(self.url + path, headers=headers, method=method)
+        with urllib.request.urlopen(request) as reply:
+            return reply.read()
+
+    def stop_kernels(self):
+        for session in json.loads(self._ask("GET", "api/sessions")):
+            self._ask("DELETE", f"api/sessions/{session['id']}")
 
 
 def _settings(home):
@@ -163,6 +168,8 @@ def open_maze(page, server, source="MazeLab()", url=None):
     notebook = Notebook(page, url or server.url, server.write_notebook(cell, "lab", "1"))
     notebook.run_cell(0)
     wait_for_board(page)
+    # Loading plotly can hold the page up for a second, and a page that falls silent is paused.
+    page.wait_for_selector(".labphys-chart .main-svg", timeout=PATIENCE)
     return notebook
 
 
@@ -197,7 +204,7 @@ def find_pixels(page, test, view=0):
 
 def find_ball(page, view=0):
     """On wood and sand, only a steel or a rubber ball is bluish."""
-    return find_pixels(page, "b > r + 10", view)
+    return find_pixels(page, "b > r + 10 && b > 90", view)
 
 
 def until(condition, seconds=30):

@@ -1,8 +1,19 @@
 import json
 import time
+from contextlib import closing
 
 import pytest
-from jupyter import centre_on, find_ball, find_pixels, open_maze, until, wait_for_board
+from bare_page import BarePage
+from jupyter import (
+    centre_on,
+    find_ball,
+    find_pixels,
+    free_port,
+    launch_chromium,
+    open_maze,
+    until,
+    wait_for_board,
+)
 from playwright.sync_api import expect
 
 import labphys as lp
@@ -114,20 +125,23 @@ def test_a_gamepad_tilts_and_pauses(new_page, server):
     phase_is(page, "paused")
 
 
-def test_a_hidden_page_pauses(page, server):
-    notebook = open_maze(page, server, PLANE)
-    page.get_by_role("button", name="Start", exact=True).click()
-    phase_is(page, "playing")
-    # Playwright keeps its pages visible by emulating focus. Freezing a page hides it first.
-    session = page.context.new_cdp_session(page)
-    page.evaluate("document.onvisibilitychange = () => (window.wasHidden ||= document.hidden); 0")
-    session.send("Emulation.setFocusEmulationEnabled", {"enabled": False})
-    session.send("Page.setWebLifecycleState", {"state": "frozen"})
-    time.sleep(1.5)
-    session.send("Page.setWebLifecycleState", {"state": "active"})
-    session.send("Emulation.setFocusEmulationEnabled", {"enabled": True})
-    assert notebook.evaluate("lab.game.phase") == "paused"
-    print("HIDDEN", page.evaluate("window.wasHidden"))
+def test_a_hidden_page_pauses(browser, server):
+    # A page is always visible while Playwright is attached, so it lets go of this one.
+    port = free_port()
+    options = f"--remote-debugging-port={port}", "--window-size=1400,900"
+    with closing(launch_chromium(browser.browser_type, *options)):
+        attached = browser.browser_type.connect_over_cdp(f"http://127.0.0.1:{port}")
+        page = attached.contexts[0].new_page()
+        page.add_init_script("addEventListener('blur', (e) => e.stopImmediatePropagation(), true)")
+        notebook = open_maze(page, server, PLANE)
+        page.get_by_role("button", name="Start", exact=True).click()
+        phase_is(page, "playing")
+        attached.close()
+        notebook.page = BarePage(port)
+        assert notebook.evaluate(f"[lab.game.phase, {LOOPS}]") == ["playing", 1]
+        notebook.page.minimise()
+        until(lambda: notebook.page.evaluate("() => document.hidden"))
+        until(lambda: notebook.evaluate(f"[lab.game.phase, {LOOPS}]") == ["paused", 0])
 
 
 @pytest.mark.parametrize(("ratio", "backing"), [(1, 1), (2, 2), (3, 2)])
@@ -159,7 +173,7 @@ def test_a_second_view_and_a_reload_redraw(page, server):
 
 def test_a_dead_kernel_says_so(page, server):
     open_maze(page, server)
-    server.stop_kernels(page)
+    server.stop_kernels()
     expect(page.locator(".labphys-trouble")).to_contain_text("stopped answering")
 
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 import labphys as lp
-from labphys.course import Mystery, archive, check, diagnosis, notebooks
+from labphys.course import Mystery, archive, check, diagnosis, journal, notebooks
 from labphys.course.exercises import EXERCISES
 from labphys.course.mystery import reveal
 from labphys.widgets.prediction import questions
@@ -34,8 +34,8 @@ def test_each_known_mistake_gets_its_own_hint(name, capsys):
         ("controller-3", lambda t, state: (0, 0), "fell off"),
         (
             "controller-3",
-            lambda t, state: [-2000 * (p - 0.08) for p in state.position[:2]],
-            "Not yet",
+            lambda t, state: [-300 * (p - 0.08) for p in state.position[:2]],
+            "does not settle",
         ),
     ],
 )
@@ -82,7 +82,9 @@ def taken_home(tmp_path):
     folder = notebooks.copy_to(tmp_path / "monday")
     edit(folder / LESSON, "Monday's work")
     (folder / ".secret.json").write_text("{}")
-    archive.pack(folder, [lp.simulate(lp.Scenario(), (3, 0), 0.5)], file := io.BytesIO())
+    archive.pack(
+        folder, {"lap.labphys": lp.simulate(lp.Scenario(), (3, 0), 0.5)}, file := io.BytesIO()
+    )
     return file.getvalue()
 
 
@@ -93,6 +95,34 @@ def test_work_is_restored_over_blank_notebooks(taken_home, tmp_path):
         "Monday's work" in (folder / LESSON).read_text() and not (folder / ".secret.json").exists()
     )
     assert [lp.load(path).duration for path in folder.glob("runs/*")] == [0.5]
+
+
+def test_a_journal_keeps_paused_and_finished_attempts_once_each(tmp_path, monkeypatch):
+    game = lp.Game(lp.Scenario(board=lp.boards.plane()))
+    book = journal.Journal(game)
+
+    def play(seconds):
+        game.start()
+        game.hand.keys = (1, 0)
+        for _ in range(20 * seconds):
+            game.advance(0.05)
+        game.pause()
+        book.write()
+
+    monkeypatch.chdir(tmp_path)
+    play(2)
+    assert not list(tmp_path.iterdir())
+    monkeypatch.setenv("LABPHYS_RUNS", str(tmp_path / "runs"))
+    play(1)
+    play(1)
+    game.restart()
+    play(2)
+    kept = [lp.load(path) for path in sorted(tmp_path.glob("runs/*"))]
+    assert [run.duration for run in kept] == [4, 2]
+    assert kept[0].samples.equals(game.runs[0].samples)
+    archive.pack(tmp_path, book.runs(), file := io.BytesIO())
+    assert len(zipfile.ZipFile(file).namelist()) == 2
+    assert archive.restore(file.getvalue(), tmp_path) == []
 
 
 def test_newer_work_is_never_overwritten(taken_home, tmp_path):

@@ -17,7 +17,7 @@ ARROWS = {
 }
 _WEIGHT = 9.81  # m/s²
 # CSS pixels for 1 m/s, or for a force equal to the weight.
-_SPEED_LENGTH, _FRICTION_LENGTH, _NORMAL_LENGTH = 160.0, 500.0, 50.0
+_SPEED_LENGTH, _FRICTION_LENGTH, _NORMAL_LENGTH = 160.0, 220.0, 50.0
 _LONGEST = 130.0  # Longer arrows are squeezed toward this.
 
 
@@ -32,11 +32,13 @@ def draw_arrows(
     (x, y, radius), pixel = place, camera.pixel
     normal = (camera.axes @ pose.normal).tolist()
     touch = x - radius * normal[0], y - radius * normal[1]
+    # Friction spans a hundredfold from ice to rubber, so its arrow goes by the square root.
+    friction = pose.friction / math.sqrt(_WEIGHT * math.hypot(*pose.friction) or 1)
     vectors = {
         "velocity": ((x, y), _SPEED_LENGTH * pose.velocity),
         "spin": ((x, y), _SPEED_LENGTH * pose.spin),
         "slip": (touch, _SPEED_LENGTH * pose.slip),
-        "friction": (touch, _FRICTION_LENGTH / _WEIGHT * pose.friction),
+        "friction": (touch, _FRICTION_LENGTH * friction),
         "normal force": (touch, _NORMAL_LENGTH / _WEIGHT * pose.load * pose.normal),
     }
     canvas.line_cap = canvas.line_join = "round"

@@ -40,7 +40,7 @@ class RaceView:
         canvas.line_width, canvas.line_join = 1.6 * view.camera.pixel, "round"
         for index, (track, trail) in enumerate(zip(self.tracks, self._trails, strict=True)):
             if (passed := track.t[track.outline_rows].searchsorted(time, side="right")) > 1:
-                canvas.stroke_style = colour(index)
+                canvas.stroke_style = colour(index, bright=view.look.texture == "felt")
                 canvas.stroke_lines(trail[:passed])
         for index in reversed(range(len(poses))):
             x, y, radius = view.ball(

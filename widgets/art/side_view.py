@@ -21,6 +21,7 @@ SKY = "#1b222c"
 _INK = "#c9d1dc"
 # CSS pixels.
 _SMALLEST = 11.0
+_SMALLEST_ALONE = 16.0
 _MARGIN = 26.0
 _GROUND = 5.0
 _STROBES = 12
@@ -95,7 +96,7 @@ class SideView:
             )
             step = np.array([0, gap + scale * tall])
             step[1] = max(step[1], min(70, (room[1] - scale * (high[1] - low[1])) / count))
-        self._smallest = min(_SMALLEST, 0.3 * max(step)) if count > 1 else _SMALLEST
+        self._smallest = min(_SMALLEST, 0.3 * max(step)) if count > 1 else _SMALLEST_ALONE
         cameras = []
         for lane, each in enumerate(axes):
             middle = (low + high) / 2 - (lane - (count - 1) / 2) * step / scale

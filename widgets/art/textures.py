@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageColor, ImageDraw
 
-Field = NDArray[Any]  # Single precision, where that is free.
+Field = NDArray[np.floating[Any]]
 
 
 def _noise(seed: int, across: int, down: int, size: tuple[int, int]) -> Field:
@@ -23,12 +23,14 @@ def _grain(size: tuple[int, int], aspect: float) -> Field:
     rings = (19 * across + bends) % 1
     latewood = np.minimum(rings / 0.8, (1 - rings) / 0.2) ** 2
     fibres = _noise(3, 330, round(9 * aspect), size)
-    return 0.78 - 0.42 * latewood + 0.17 * fibres + 0.13 * _noise(4, 7, round(aspect), size)
+    shade: Field = 0.78 - 0.42 * latewood + 0.17 * fibres
+    return shade + 0.13 * _noise(4, 7, round(aspect), size)
 
 
 def _speckle(size: tuple[int, int], aspect: float) -> Field:
     grains = _noise(5, 300, round(300 * aspect), size)
-    return 0.58 + 0.4 * grains**3 + 0.1 * grains + 0.12 * _noise(6, 6, round(14 * aspect), size)
+    shade: Field = 0.58 + 0.4 * grains**3 + 0.1 * grains
+    return shade + 0.12 * _noise(6, 6, round(14 * aspect), size)
 
 
 def _streaks(size: tuple[int, int], aspect: float) -> Field:
@@ -41,7 +43,8 @@ def _streaks(size: tuple[int, int], aspect: float) -> Field:
     lines = np.asarray(scratches.resize(size, Image.Resampling.BILINEAR), np.float32) / 255
     clouds = 0.25 * _noise(8, 4, round(4 * aspect), size)
     clouds += 0.08 * _noise(9, 16, round(12 * aspect), size)
-    return 0.45 + clouds + 0.8 * lines
+    shade: Field = 0.45 + clouds + 0.8 * lines
+    return shade
 
 
 def _felt(size: tuple[int, int], aspect: float) -> Field:
@@ -59,5 +62,6 @@ def rgb(colour: str) -> Field:
 def texture(name: str, size: tuple[int, int], dark: str, light: str) -> Field:
     """An image of (rows, columns, 3) that stays between the two colours."""
     aspect = min(max(round(size[1] / size[0], 1), 0.2), 5)
-    mix = np.clip(_TEXTURES[name](size, aspect), 0, 1)
-    return rgb(dark) + mix[..., None] * (rgb(light) - rgb(dark))
+    mix: Field = np.clip(_TEXTURES[name](size, aspect), 0, 1)
+    image: Field = rgb(dark) + mix[..., None] * (rgb(light) - rgb(dark))
+    return image

@@ -2,6 +2,7 @@
 import { dress } from "./hud.js";
 
 const SENSOR_WAIT = 1500; // ms
+const READING_TIME = 7000; // ms. The message covers part of the board.
 const wrap = (degrees) => ((((degrees + 180) % 360) + 360) % 360) - 180;
 
 // The tilt on the screen, in degrees, from how the phone is held now and how it was held at zero.
@@ -32,7 +33,10 @@ export function offerFullscreen(hud) {
 export function offerPhoneTilt(hud, input, signal) {
   let zero = null;
   let listening = false;
-  const refuse = (why) => hud.warn("tilt", `${why} Use the pad instead.`);
+  function refuse(why) {
+    hud.warn("tilt", `${why} Use the pad instead.`);
+    setTimeout(() => hud.warn("tilt", ""), READING_TIME);
+  }
 
   function sense(event) {
     if (event.beta === null || event.gamma === null) return;
