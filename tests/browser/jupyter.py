@@ -64,10 +64,10 @@ class Server:
 
 
 def _settings(home):
-    """Keeps JupyterLab from looking for news and updates."""
+    """Keeps JupyterLab out of the user's own settings, and from offering its news."""
     path = home / "settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text('{"fetchNews": "false", "checkForUpdates": false}')
+    path.write_text('{"fetchNews": "false"}')
     return {
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
@@ -78,10 +78,11 @@ def _settings(home):
 
 @contextmanager
 def serving(command, home, port, folder=None, prefix="/", **popen):
-    """Run a server's `command` until the block ends."""
-    environment = popen.pop("env", os.environ) | _settings(Path(home))
+    """Run a server's `command` until the block ends. Its log goes in `home`."""
+    if "env" not in popen:
+        popen["env"] = os.environ | _settings(Path(home))
     with (Path(home) / "server.log").open("w") as log:
-        process = subprocess.Popen(command, env=environment, stdout=log, stderr=log, **popen)
+        process = subprocess.Popen(command, stdout=log, stderr=log, **popen)
     server = Server(process, f"http://127.0.0.1:{port}{prefix}", folder)
     try:
         for _ in range(600):
@@ -106,7 +107,8 @@ def lab_options(port):
     return [
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"),
         *(f"--IdentityProvider.token={TOKEN}", "--LabApp.expose_app_in_browser=True"),
-        "--LabApp.extension_manager=readonly",
+        *("--LabApp.extension_manager=readonly", "--LabApp.news_url=None"),
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     ]
 
 
@@ -213,3 +215,12 @@ def until(condition, seconds=30):
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.05)
     return result
+
+
+def roll_right(page):
+    """Hold a key until the ball is seen to move."""
+    start = until(lambda: find_ball(page))
+    page.locator(".labphys-board").first.click()
+    page.keyboard.down("ArrowRight")
+    until(lambda: (find_ball(page) or start)["x"] > start["x"] + 0.1)
+    page.keyboard.up("ArrowRight")

@@ -11,6 +11,7 @@ from jupyter import (
     free_port,
     launch_chromium,
     open_maze,
+    roll_right,
     until,
     wait_for_board,
 )
@@ -165,9 +166,7 @@ def test_a_second_view_and_a_reload_redraw(page, server):
     page.reload()
     notebook.wait_for_kernel()
     wait_for_board(page)
-    start = until(lambda: find_ball(page))
-    page.locator(".labphys-board").first.click()
-    hold(page, "ArrowRight", lambda: (find_ball(page) or start)["x"] > start["x"] + 0.1)
+    roll_right(page)
     until(lambda: plotted(page, "translation") > 0)
 
 

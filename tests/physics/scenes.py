@@ -7,6 +7,7 @@ import numpy as np
 import labphys as lp
 
 G = 9.81
+ENERGY_SCALE = "of losses plus peak kinetic"
 BALLS = ("steel", "rubber", "cork", "table_tennis", "billiard")
 LOSSES = [f"loss_{name}" for name in ("slip", "rolling", "spin", "air", "sand", "impact")]
 

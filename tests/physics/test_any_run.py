@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from results import within
 from scenes import (
+    ENERGY_SCALE,
     LOSSES,
     deepest_overlap,
     energy_scale,
@@ -77,9 +79,11 @@ def experiments(draw):
     return s, wandering_tilt(chance, 3), start
 
 
-def check_books(run):
+def check_books(run, where):
     allowed = 1e-3 * energy_scale(run) + 1e-12
-    assert abs(run.energy.residual).max() <= allowed
+    within(f"The ledger balances {where}", 1e-3 * run.energy.residual / allowed, 1e-3, ENERGY_SCALE)
+    overlap = max(deepest_overlap(run), 0) / run.scenario.ball.radius
+    within(f"No overlap {where}", overlap, 1e-3, "radii")
     assert (np.diff(run.energy[LOSSES], axis=0) >= 0).all()
     energy = mechanical_energy(run)
     assert (energy - np.minimum.accumulate(energy)).max() <= allowed
@@ -93,8 +97,7 @@ def test_every_run_ends_finite_outside_the_walls_and_with_balanced_books(experim
     assert run.outcome in ("hole", "edge") or run.duration == 3
     for table in (run.samples, run.energy, run.impacts):
         assert np.isfinite(table.select_dtypes("number")).all(axis=None)
-    assert deepest_overlap(run) < s.ball.radius / 1000
-    check_books(run)
+    check_books(run, "on random boards")
 
 
 @seeded
@@ -116,14 +119,14 @@ def test_a_mirrored_run_is_the_mirror_image(experiment):
     one = lp.simulate(s, tilt[:72], start=start).samples
     other = lp.simulate(s.vary({"board": mirrored}), tilt[:72, ::-1], start=image).samples
     # Rounding differs between the two, and bounces magnify it, so the runs are short.
-    assert abs(one[["x", "y", "z"]].to_numpy() - other[["y", "x", "z"]].to_numpy()).max() < 1e-6
+    gap = one[["x", "y", "z"]].to_numpy() - other[["y", "x", "z"]].to_numpy()
+    within("A mirrored run is the mirror image", gap, 1e-6, "m")
 
 
 @pytest.mark.parametrize("index", range(40))
 def test_the_ledger_balances_in_the_maze(index):
     run = lp.simulate(lp.combinations()[index], wandering_tilt(index, 20))
-    check_books(run)
-    assert deepest_overlap(run) < run.scenario.ball.radius / 1000
+    check_books(run, "in the maze, for all 40")
 
 
 def test_tilting_a_resting_ball_is_booked_as_work():

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from results import within
 from scenes import on_plane
 
 import labphys as lp
@@ -26,4 +27,5 @@ def test_halving_the_step_quarters_the_error(case):
         for substeps in (2, 4, 8, 16)
     ]
     changes = abs(np.diff(paths, axis=0)).max(axis=(1, 2))
-    assert np.log2(changes[:-1] / changes[1:]) == pytest.approx(2, abs=0.15)
+    orders = np.log2(changes[:-1] / changes[1:])
+    within(f"Second order, for 2 to 16 steps a tick: {case}", orders - 2, 0.15, "of the order")

@@ -3,8 +3,10 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from results import agrees, within
 from scenes import BALLS, LOSSES, G, end, frictionless, on_plane
 from scipy.integrate import solve_ivp
+from scipy.optimize import bisect
 from scipy.spatial.transform import Rotation
 
 import labphys as lp
@@ -18,8 +20,9 @@ def test_rolling_down_a_slope(ball, share, heading):
     last = end(lp.simulate(s, tilt=10 * along, duration=2.001))
     a = share * G * math.sin(math.radians(10))
     assert last.t == 2.001
-    assert [last.vx, last.vy] == approx(a * 2.001 * along, rel=1e-9)
-    assert [last.x, last.y] == approx(a * 2.001**2 / 2 * along, rel=1e-9)
+    claim = "Rolling down a slope: a = g sin θ/(1 + k)"
+    agrees(claim, [last.vx, last.vy], a * 2.001 * along, 1e-9)
+    agrees(claim, [last.x, last.y], a * 2.001**2 / 2 * along, 1e-9)
     assert last.normal_force == approx(s.ball.mass * G * math.cos(math.radians(10)), rel=1e-9)
     assert math.hypot(last.friction_x, last.friction_y) == approx(s.ball.k * s.ball.mass * a, 1e-9)
 
@@ -27,6 +30,14 @@ def test_rolling_down_a_slope(ball, share, heading):
 def test_static_friction_does_no_work():
     run = lp.simulate(on_plane().ideal(), tilt=(10, 0), duration=2)
     assert run.energy[LOSSES].to_numpy().max() < 1e-20
+
+
+def test_the_slip_threshold_by_bisection():
+    def slides(degrees):
+        return lp.simulate(on_plane(floor="ice").ideal(), (degrees, 0), 1).samples.slip.max() > 0
+
+    miss = bisect(lambda degrees: slides(degrees) - 0.5, 1, 20) - math.degrees(math.atan(0.105))
+    within("Steel slips on ice above tan θ = μs(1 + k)/k", miss, 0.01, "degrees")
 
 
 @pytest.mark.parametrize(("offset", "regime"), [(-0.01, "rolling"), (0.01, "sliding")])
@@ -41,7 +52,8 @@ def test_sliding_down_a_slope(degrees):
     s, angle = on_plane(floor="ice").ideal(), math.radians(degrees)
     run = lp.simulate(s, tilt=(0, degrees), duration=1)
     a, spin_up = G * (math.sin(angle) - 0.025 * math.cos(angle)), 0.025 * G * math.cos(angle) / 0.4
-    assert [end(run).vy, end(run).y] == approx([a, a / 2], rel=1e-9)
+    claim = "Sliding down a slope: a = g(sin θ − μk cos θ)"
+    agrees(claim, [end(run).vy, end(run).y], [a, a / 2], 1e-9)
     heat = 0.025 * s.ball.mass * G * math.cos(angle) * (a - spin_up) / 2
     assert run.energy.loss_slip.iloc[-1] == approx(heat, rel=1e-9)
 
@@ -53,7 +65,8 @@ def test_slide_to_roll(ball, mu, surface_speed):
     s = on_plane(ball).ideal().vary({"floor.mu_s": mu, "floor.mu_k": mu})
     start = lp.State(velocity=(1, 0), spin=(0, surface_speed / s.ball.radius, 0))
     last = end(lp.simulate(s, start=start, duration=3))
-    assert last.vx == approx((1 + s.ball.k * surface_speed) / (1 + s.ball.k), rel=1e-9)
+    rolling = (1 + s.ball.k * surface_speed) / (1 + s.ball.k)
+    agrees("Slide to roll: v = (v₀ + kRω₀)/(1 + k)", last.vx, rolling, 1e-9)
     assert last.regime == "rolling"
 
 
@@ -79,11 +92,14 @@ def test_billiard_shots_agree_with_pooltool(shot):
     s = on_plane("billiard", "baize").without("air")
     start = lp.State(velocity=velocity, spin=spin)
     a = end(lp.simulate(s.without("rolling"), start=start, duration=rolls_at))
-    assert math.dist((a.x, a.y), rolls_from) < 1e-4 + 1e-3 * math.hypot(*rolls_from)
+    claim = "Stun, draw, swerve and massé shots end where pooltool 0.3.3 puts them"
+    miss = math.dist((a.x, a.y), rolls_from) / (0.1 + math.hypot(*rolls_from))
+    within(claim, miss, 1e-3, "of 0.1 m plus the distance")
     assert a.wz == approx(math.copysign(max(abs(spin[2]) - 10.9 * rolls_at, 0), spin[2]), rel=1e-3)
     onward = lp.State((a.x, a.y), (a.vx, a.vy), (a.wx, a.wy, a.wz))
     rest = lp.simulate(s, start=onward, duration=20).samples.query("speed == 0").iloc[0]
-    assert math.dist((rest.x, rest.y), stops_on) < 1e-4 + 1e-3 * math.hypot(*stops_on)
+    miss = math.dist((rest.x, rest.y), stops_on) / (0.1 + math.hypot(*stops_on))
+    within(claim, miss, 1e-3, "of 0.1 m plus the distance")
     assert rolls_at + rest.t == approx(stops_at, abs=1 / 240)
 
 
@@ -95,7 +111,7 @@ def test_baize_coast_down(heading):
     t = np.minimum(run.samples.t.to_numpy(), 0.5 / (0.01 * G))
     assert run.samples.speed.to_numpy() == approx(0.5 - 0.01 * G * t, abs=1e-9)
     path = np.outer(0.5 * t - 0.01 * G * t**2 / 2, along)
-    assert run.samples[["x", "y"]].to_numpy() == approx(path, rel=1e-6, abs=1e-12)
+    agrees("Coasting on baize: a = −0.01 g, to a stop", run.samples[["x", "y"]], path, 1e-6)
     assert (end(run).speed, end(run).regime) == (0, "rest")
 
 
@@ -108,7 +124,7 @@ def test_rolling_resistance_that_grows_with_speed():
 
 def test_holding_on_a_slope():
     held = lp.simulate(on_plane(), tilt=(0.03, 0.04), duration=60)
-    assert not held.samples[["x", "y", "speed"]].to_numpy().any()
+    within("Steel holds on wood at 0.05° for 60 s", held.samples[["x", "y", "speed"]], 0, "m")
     assert not held.energy[LOSSES].to_numpy().any()
     angle = math.radians(0.08)
     rolls = lp.simulate(
@@ -129,7 +145,7 @@ def test_spin_in_place():
     samples = lp.simulate(s, start=lp.State(spin=(0, 0, 20)), duration=5).samples
     expected = np.maximum(20 - torque / (0.4 * s.ball.mass * radius**2) * samples.t.to_numpy(), 0)
     assert expected[-1] == 0
-    assert samples.wz.to_numpy() == approx(expected, rel=1e-6, abs=1e-9)
+    agrees("Spin in place: a constant Hertz torque, to a stop", samples.wz, expected, 1e-6)
     assert samples.wz.min() == 0
 
 
@@ -141,12 +157,12 @@ def test_drag_alone(height):
     s = frictionless(on_plane("table_tennis").without("rolling"))
     s = s if height == 0.02 else s.vary({"gravity": 0})
     last = end(lp.simulate(s, start=lp.State((0, 0, height), (3, 4)), duration=4))
-    assert last.speed == approx(5 / (1 + TABLE_TENNIS_DRAG * 5 * 4), rel=1e-9)
+    agrees("Drag alone: v = v₀/(1 + c v₀ t)", last.speed, 5 / (1 + TABLE_TENNIS_DRAG * 20), 1e-9)
 
 
 def test_terminal_speed_without_false_slip():
     run = lp.simulate(on_plane("table_tennis").without("rolling"), tilt=(10, 0), duration=30)
-    assert end(run).speed == approx(3.60, rel=0.005)
+    agrees("Table tennis tends to 3.60 m/s at 10°", end(run).speed, 3.60, 0.005)
     assert end(run).speed ** 2 == approx(G * math.sin(math.radians(10)) / TABLE_TENNIS_DRAG, 1e-6)
     assert run.samples.slip.max() == 0
 
@@ -167,7 +183,7 @@ def test_coasting_through_sand(ball):
     steady = bearing + G * s.floor.b0 / s.ball.radius
     run = lp.simulate(s, start=lp.State(velocity=(0.3, 0.4), spin="rolling"), duration=3)
     distance = (1 + s.ball.k) / (2 * drag) * math.log(1 + drag * 0.25 / steady)
-    assert math.hypot(end(run).x, end(run).y) == approx(distance, rel=1e-5)
+    agrees("The stopping distance in sand", math.hypot(end(run).x, end(run).y), distance, 1e-5)
     assert (end(run).speed, run.samples.slip.max()) == (0, 0)
 
 
@@ -195,7 +211,8 @@ def test_flight_with_drag_matches_an_ode_solver():
 
     exact = solve_ivp(motion, (0, 1), [0, 0, 5, 6, 2, 3], rtol=1e-12, atol=1e-12).y[:, -1]
     run = lp.simulate(on_plane("table_tennis"), start=lp.State((0, 0, 5), (6, 2, 3)), duration=1)
-    assert list(end(run)[["x", "y", "z", "vx", "vy", "vz"]]) == approx(exact, abs=1e-5)
+    miss = end(run)[["x", "y", "z", "vx", "vy", "vz"]] - exact
+    within("Flight with drag agrees with scipy's ODE solver", miss, 1e-5, "m, m/s")
     assert set(run.samples.regime) == {"airborne"}
 
 

@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from results import agrees
 from scenes import BALLS, G, end, frictionless, law_of_restitution, on_plane
 
 import labphys as lp
@@ -19,7 +20,8 @@ def test_drop(ball, speed, phase):
     start = lp.State((0, 0, 0.0075 + launch * when + G * when**2 / 2), (0, 0, -launch))
     run = lp.simulate(s, start=start, duration=when + 0.004)
     hit, e = run.impacts.iloc[0], law_of_restitution(s.floor, speed)
-    assert [hit.t, hit.speed_in, hit.restitution] == approx([when, speed, e], rel=1e-6)
+    claim = "A drop at 0.1 to 20 m/s gives e(v), wherever in a step it lands"
+    agrees(claim, [hit.t, hit.speed_in, hit.restitution], [when, speed, e], 1e-6)
     assert end(run).vz == approx(e * speed - G * 0.004, rel=1e-6)
     assert run.energy.loss_impact.iloc[-1] == approx(s.ball.mass * speed**2 * (1 - e * e) / 2)
 
@@ -34,7 +36,7 @@ def test_wall_bounce(ball, wall, speed, phase):
     run = lp.simulate(s, start=start, duration=0.02)
     rebound = speed * (0.98 if ball == "billiard" else law_of_restitution(s.wall, speed))
     assert list(run.impacts.surface) == ["wall"]
-    assert end(run).vx == approx(-rebound, rel=1e-6)
+    agrees("A wall at 0.1 to 20 m/s gives e(v)", end(run).vx, -rebound, 1e-6)
     assert end(run).x == approx(1.5 - s.ball.radius - rebound * (0.02 - when), abs=1e-7)
 
 
@@ -50,7 +52,7 @@ def test_a_thousand_elastic_bounces_keep_their_height():
     period = 2 * math.sqrt(2 * 0.05 / G)
     run = lp.simulate(on_plane().ideal(), start=lp.State((0, 0, 0.0575)), duration=1000 * period)
     assert len(run.impacts) == 1000
-    assert end(run).z - 0.0075 == approx(0.05, rel=1e-6)
+    agrees("1,000 bounces with e = 1 keep their height", end(run).z - 0.0075, 0.05, 1e-6)
 
 
 @pytest.mark.parametrize("ball", BALLS)
@@ -66,9 +68,10 @@ def test_oblique_impact_with_spin(ball, floor, seed):
     impulse = normal * up - sideways * slip / np.linalg.norm(slip)
 
     run = lp.simulate(s, start=lp.State((0, 0, radius), velocity, spin), duration=0.005)
-    assert list(end(run)[["vx", "vy", "vz"]]) == approx(velocity + impulse - 0.005 * G * up, 1e-9)
+    claim = "An oblique impact with spin follows the impulse law"
+    agrees(claim, end(run)[["vx", "vy", "vz"]], velocity + impulse - 0.005 * G * up, 1e-9)
     spin_after = spin + np.cross(-radius * up, impulse) / (k * radius**2)
-    assert list(end(run)[["wx", "wy", "wz"]]) == approx(spin_after, rel=1e-9)
+    agrees(claim, end(run)[["wx", "wy", "wz"]], spin_after, 1e-9)
     assert run.energy.loss_impact.iloc[-1] > 0
     assert abs(run.energy.residual).max() < 1e-12
 

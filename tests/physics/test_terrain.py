@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 from pytest import approx
+from results import agrees, within
 from scenes import G, end, mechanical_energy
 
 import labphys as lp
@@ -37,7 +38,8 @@ def test_small_swings_in_a_dip(k):
     samples = lp.simulate(s, start=lp.State((CENTRE[0] + 0.0005, CENTRE[1])), duration=10).samples
     crossings = samples.t[1:][np.diff(np.sign(samples.x - CENTRE[0])) != 0].to_numpy()
     frequency = math.pi * (len(crossings) - 1) / (crossings[-1] - crossings[0])
-    assert frequency**2 == approx(G / ((1 + k) * (CURVATURE_RADIUS - R)), rel=0.005)
+    expected = G / ((1 + k) * (CURVATURE_RADIUS - R))
+    agrees("Small swings in a dip: ω² = g/((1 + k)(Rc − R))", frequency**2, expected, 0.005)
 
 
 @pytest.mark.parametrize(("ball", "tau"), [("steel", 0.655), ("table_tennis", 0.716)])
@@ -45,7 +47,7 @@ def test_leaving_the_dome(ball, tau):
     s = lp.Scenario(ball, board=lp.boards.dome()).ideal()
     x, y = s.board.goal.center
     run = lp.simulate(s, start=lp.State((x + 1e-4, y)), duration=2)
-    assert end(run).x - x == approx(1e-4 * math.cosh(2 / tau), rel=0.01)
+    agrees("Leaving the dome: x = x₀ cosh(t/τ)", end(run).x - x, 1e-4 * math.cosh(2 / tau), 0.01)
 
 
 def over_the_crest(speed):
@@ -57,7 +59,8 @@ def over_the_crest(speed):
 def test_the_load_on_a_crest(speed):
     run = over_the_crest(speed)
     load = run.samples.normal_force[0] / run.scenario.ball.mass
-    assert load == approx(G - speed**2 / (CURVATURE_RADIUS + R), abs=0.01 * G)
+    miss = load - (G - speed**2 / (CURVATURE_RADIUS + R))
+    within("The load on a crest: N = m(g − v²/(Rc + R))", miss / G, 0.01, "of mg")
 
 
 @pytest.mark.parametrize("share", [1.01, 1.5])
@@ -83,7 +86,8 @@ def test_lossless_rolling_in_a_dip_keeps_its_energy(offset, velocity):
     start = lp.State((CENTRE[0] + offset, CENTRE[1]), velocity, "rolling")
     run = lp.simulate(s, start=start, duration=10)
     peak = (run.energy.translation + run.energy.rotation).max()
-    assert abs(mechanical_energy(run) - mechanical_energy(run)[0]).max() < 1e-4 * peak
+    drift = (mechanical_energy(run) - mechanical_energy(run)[0]) / peak
+    within("Lossless rolling in a dip keeps its energy for 10 s", drift, 1e-4, "of peak kinetic")
 
 
 def test_a_lossless_climb_reaches_the_height_that_its_energy_allows():

@@ -4,7 +4,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from pytest import approx
-from scenes import G, box, deepest_overlap, end, energy_scale, mechanical_energy
+from results import agrees, within
+from scenes import ENERGY_SCALE, G, box, deepest_overlap, end, energy_scale, mechanical_energy
 
 import labphys as lp
 
@@ -17,7 +18,7 @@ def test_rolling_along_a_wall():
     run = lp.simulate(s, tilt=(20, 10), start=lp.State((1.5 - 0.0075, 0.1)), duration=1)
     size = math.hypot(20, 10)
     along = G * math.sin(math.radians(size)) * 10 / size
-    assert end(run).vy == approx(5 / 9 * along, rel=1e-4)
+    agrees("Rolling along a wall: a = g/(1 + 2k)", end(run).vy, 5 / 9 * along, 1e-4)
     assert end(run).side_force == approx(s.ball.mass * 2 * along, rel=1e-3)
     assert run.samples.slip.max() == 0
 
@@ -40,7 +41,8 @@ def test_a_split_wall_is_the_same_wall(start):
 
     whole = path([0, 2])
     assert whole[-1, 1] > 0.7
-    assert abs(path([0, *np.arange(0.06, 1.5, 0.0131), 2]) - whole).max() < 1e-6
+    split = path([0, *np.arange(0.06, 1.5, 0.0131), 2])
+    within("A wall in 111 pieces gives the path of the whole wall", split - whole, 1e-6, "m")
 
 
 @pytest.mark.parametrize("name", COMBINATIONS)
@@ -48,7 +50,7 @@ def test_a_ball_comes_to_rest_in_a_corner(name):
     run = lp.simulate(COMBINATIONS[name], tilt=CORNER_TILT, duration=60)
     late = run.samples.query("t >= 40")
     assert set(late.regime) == {"rest"}
-    assert late.speed.max() == 0
+    within("All 40 come to rest in a corner at 28°", late.speed, 0, "m/s")
     assert run.impacts.t.max() < 40
     assert late.x.iloc[0] == approx(0.29 - run.scenario.ball.radius)
     assert deepest_overlap(run) < run.scenario.ball.radius / 1000
@@ -59,7 +61,8 @@ def test_an_ideal_ball_in_a_corner_never_gains_energy(name):
     run = lp.simulate(COMBINATIONS[name].ideal(), tilt=CORNER_TILT, duration=60)
     energy = mechanical_energy(run)
     assert run.duration == 60
-    assert (energy - np.minimum.accumulate(energy)).max() < 1e-6 * energy_scale(run)
+    gain = (energy - np.minimum.accumulate(energy)) / energy_scale(run)
+    within("With `ideal()`, none of them gains energy there", gain, 1e-6, ENERGY_SCALE)
 
 
 @pytest.mark.parametrize("ball", ["steel", "rubber"])
@@ -71,7 +74,8 @@ def test_twenty_metres_a_second_never_gets_through(ball, heading):
     s = lp.Scenario(ball, board=board).ideal()
     run = lp.simulate(s, start=lp.State((0.2, 0.2), velocity), duration=0.5)
     assert run.outcome == "timeout"
-    assert deepest_overlap(run) < 0.0075 / 1000
+    overlap = max(deepest_overlap(run), 0) / 0.0075
+    within("At 20 m/s, no overlap with faces, corners or thin walls", overlap, 1e-3, "radii")
     # Between impacts the ball flies straight, so these legs are its whole path.
     legs = run.impacts[["x", "y"]].to_numpy()
     for (x0, y0), (x1, y1) in pairwise([(0.2, 0.2), *legs]):

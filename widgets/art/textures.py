@@ -49,7 +49,8 @@ def _streaks(size: tuple[int, int], aspect: float) -> Field:
 
 def _felt(size: tuple[int, int], aspect: float) -> Field:
     nap = _noise(10, 380, round(380 * aspect), size)
-    return 0.5 + 0.22 * nap + 0.12 * _noise(11, 4, round(4 * aspect), size)
+    shade: Field = 0.5 + 0.22 * nap + 0.12 * _noise(11, 4, round(4 * aspect), size)
+    return shade
 
 
 _TEXTURES = {"grain": _grain, "speckle": _speckle, "streaks": _streaks, "felt": _felt}
