@@ -5,12 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from . import checks, files, run_file
 from .scenario import Scenario
 from .state import State
-from .tables import UNITS, WORDS, Columns, with_unit
+from .tables import UNITS, Columns, spelt_out, write_csv
 from .tilts import Tilts
 
 if TYPE_CHECKING:
@@ -57,13 +55,7 @@ class Run:
     def _frame(self, table: str) -> "pd.DataFrame":
         import pandas as pd  # Late, because a script that never asks should not wait for it.
 
-        columns = self.columns(table)
-        words = {
-            name: np.array(choices, object)[columns[name]]
-            for name, choices in WORDS.items()
-            if name in columns
-        }
-        return pd.DataFrame(columns | words)
+        return pd.DataFrame(spelt_out(self.columns(table)))
 
     def save(self, path: files.Target, results: bool = True) -> None:
         """Write the run to one file, for `lp.load`.
@@ -76,13 +68,11 @@ class Run:
     def to_csv(self, path: files.Target, table: str = "samples") -> None:
         """Write "samples" (with the energy beside them), "energy" or "impacts", with units."""
         table = checks.choice("table", table, UNITS)
-        frame, units = self._frame(table), UNITS[table]
+        columns, units = self.columns(table), UNITS[table]
         if table == "samples":
-            frame = frame.join(self._frame("energy").drop(columns="t"))
-            units = units | UNITS["energy"]
-        headers = [with_unit(name, units[name]) for name in frame.columns]
+            columns, units = columns | self.columns("energy"), units | UNITS["energy"]
         with files.replacing(path) as file:
-            frame.to_csv(file, header=headers, index=False)
+            write_csv(file, columns, units)
 
     def __repr__(self) -> str:
         marks = ", tuned" * self.tuned + ", assisted" * self.assisted

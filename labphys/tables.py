@@ -1,15 +1,17 @@
 """A run's three tables: their columns, their units, and how they come from the engine's rows."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from .engine.state import REGIMES, SURFACES
 from .materials import Ball
 
 Columns = dict[str, NDArray[Any]]
+_ROWS_AT_ONCE = 4096
 LOSSES = ("slip", "rolling", "spin", "air", "sand", "impact")
 
 
@@ -120,3 +122,20 @@ def columns_of(samples: Any, impacts: Any, ball: Ball, table: str) -> Columns:
     if table == "impacts":
         return impact_columns(impacts, ball)
     return (sample_columns if table == "samples" else energy_columns)(samples, ball)
+
+
+def spelt_out(columns: Columns) -> Columns:
+    """The columns, with words in place of their indices."""
+    coded = [name for name in WORDS if name in columns]
+    return columns | {name: np.array(WORDS[name], object)[columns[name]] for name in coded}
+
+
+def write_csv(file: BinaryIO, columns: Columns, units: dict[str, str]) -> None:
+    """orjson writes every digit of a float, many times faster than pandas does."""
+    file.write(",".join(with_unit(name, units[name]) for name in columns).encode() + b"\n")
+    values = spelt_out(columns).values()
+    for first in range(0, len(columns["t"]), _ROWS_AT_ONCE):
+        rows = zip(
+            *(column[first : first + _ROWS_AT_ONCE].tolist() for column in values), strict=True
+        )
+        file.writelines(orjson.dumps(row)[1:-1] + b"\n" for row in rows)

@@ -53,6 +53,10 @@ class MazeShow(Show):
         if pressed and self.game.phase != "won":
             self.game.start()
 
+    def leave(self) -> None:
+        super().leave()
+        self._after_frame(True)  # No frame will come to report the pause.
+
     def command(self, name: str) -> None:
         game = self.game
         if name == "pause" or (name == "toggle" and game.phase == "playing"):

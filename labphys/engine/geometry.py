@@ -30,12 +30,21 @@ def wall_point(wall: Feature, centre: Vec) -> Vec:
 
 
 @inlined
+def _sign(value: float) -> float:
+    return 1.0 if value > 0.0 else -1.0 if value < 0.0 else 0.0
+
+
+@inlined
 def _measure(found: Proximity, centre: Vec, point: Vec, radius: float, surface: int) -> None:
     offset = centre - point
+    found.surface = surface
+    if offset.z == 0.0 and (offset.x == 0.0) != (offset.y == 0.0):  # A face: the usual case.
+        found.gap = abs(offset.x + offset.y) - radius
+        found.normal = Vec(_sign(offset.x), _sign(offset.y), 0.0)
+        return
     distance = length(offset)
     found.gap = distance - radius
-    found.surface = surface
-    if distance > 0.0:  # Dividing makes a face's normal exactly a unit vector.
+    if distance > 0.0:  # Dividing makes a top's normal exactly up.
         found.normal = Vec(offset.x / distance, offset.y / distance, offset.z / distance)
     else:
         found.normal = UP

@@ -40,7 +40,8 @@ def size_footprint(model: Model, contact: Contact, load: float) -> None:
     else:
         footprint, cube = contact.footprint, material.hertz * load
         if abs(load - contact.sized_for) < tolerances.LOAD_NEAR * load:
-            footprint += (cube / (footprint * footprint) - footprint) * (1.0 / 3.0)
+            old = footprint * footprint * footprint
+            footprint *= (old + 2.0 * cube) / (2.0 * old + cube)
         else:
             footprint = cube ** (1.0 / 3.0)
         contact.bed_bearing = contact.bed_drag = 0.0

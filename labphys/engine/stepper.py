@@ -13,7 +13,7 @@ from .records import Matrix, Rows
 from .state import AIRBORNE, FLOOR, RUNNING, SLIDING, TIMEOUT, Sample, Simulation, World
 from .steering import next_waypoint, steer
 from .step import meet_surfaces, step
-from .vector import UP, Vec, length, renormalized
+from .vector import UP, Vec, length, renormalized, square
 
 _PLACING_ITERATIONS = 8  # Newton's method reaches rounding in three or four.
 
@@ -64,11 +64,11 @@ def _longest_step(sim: Simulation) -> float:
     """What is left of this step, in equal parts that each move the ball by at most a stride."""
     model, h = sim.model, sim.time_left
     stride = tolerances.STRIDE * model.radius
-    distance = h * (length(sim.body.velocity) + h * model.gravity)
-    if sim.layout.width == math.inf:  # The plane has nothing to jump.
-        distance = 0.0
-    if distance <= stride and h <= sim.longest:
+    spare, has_features = stride - h * h * model.gravity, sim.layout.width < math.inf
+    is_slow = spare > 0.0 and h * h * square(sim.body.velocity) <= spare * spare
+    if h <= sim.longest and (is_slow or not has_features):
         return h
+    distance = h * (length(sim.body.velocity) + h * model.gravity) * has_features
     return h / math.ceil(max(distance / stride, h / sim.longest))
 
 
@@ -129,7 +129,8 @@ def advance(world: World, tilts: Matrix, samples: Rows[Sample], first_tick: int,
         sim.time_left = sim.time_left - h if sim.time_left - h > tolerances.SLIVER else 0.0
         sim.time = min(step_end, model.duration) - sim.time_left
         if not sim.asleep:
-            sim.tally.top_speed = max(sim.tally.top_speed, length(sim.body.velocity))
+            if square(sim.body.velocity) > sim.tally.top_speed**2:
+                sim.tally.top_speed = length(sim.body.velocity)
             meet_surfaces(world)
         judge(sim, contacts[0])
         if sim.time_left == 0.0:

@@ -73,6 +73,9 @@ def test_both_links_play_under_a_prefix_and_work_goes_home(machine, built, page)
         with page.expect_download() as download:
             page.get_by_role("button", name="Download my work").click()
         assert page.get_by_text("FAILED").count() == 0
+        for _ in range(2):
+            jupyter.Notebook(page, server.url, server.write_notebook("1"))
+        assert len(server.kernels()) == 3
         names = zipfile.ZipFile(download.value.path()).namelist()
     assert "01-play-the-maze.ipynb" in names and any(name.startswith("runs/") for name in names)
     assert (

@@ -107,6 +107,17 @@ def test_the_loop_runs_only_while_someone_plays_and_looks():
     assert on_stage(stage, key(1, 0), seconds=1.3) == [] and lab.game.phase == "paused"
 
 
+def test_an_attempt_is_kept_when_its_view_goes(tmp_path, monkeypatch):
+    monkeypatch.setenv("LABPHYS_RUNS", str(tmp_path))
+    lab = MazeLab(lp.Scenario(board=lp.boards.plane()))
+    lab.game.hand.keys = (1, 0)
+    lab.game.start()
+    for _ in range(30):
+        lab.game.advance(0.05)
+    on_stage(lab.panel.show.stage, {"type": "gone", "view": "a"})
+    assert [lp.load(path).duration for path in tmp_path.iterdir()] == [1.5]
+
+
 def test_a_crash_in_the_loop_is_shown(monkeypatch):
     lab = MazeLab()
     monkeypatch.setattr(lab.game, "advance", lambda elapsed: 1 / 0)
