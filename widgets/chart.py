@@ -17,7 +17,7 @@ from labphys.pages import plotly_js
 
 from .javascript import module
 
-_REDRAW_EVERY = 0.7  # s. Each redraw costs the browser about two frames of the picture.
+_REDRAW_EVERY = 0.7  # s. Each redraw costs the browser a frame of the picture.
 
 
 @cache

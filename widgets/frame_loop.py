@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 
-_PERIOD = 1 / 62  # s. A little faster than a display, so that each refresh finds a new frame.
+_PERIOD = 1 / 65  # s. A little faster than a display, so that each refresh finds a new frame.
 _PATIENCE = 1.0  # s without a heartbeat.
 
 

@@ -14,17 +14,19 @@ _LEFT, _RIGHT, _TOP, _BOTTOM = [0, 0.42], [0.58, 1], [0.62, 1], [0, 0.38]
 
 def _panel(number: str, x: style.Spec, y: style.Spec, across: Any, up: Any) -> style.Spec:
     # Fixed margins, because measuring the labels takes the browser longer than drawing them.
-    legend = {"orientation": "h", "font": {"size": 11}, "yanchor": "bottom", "itemwidth": 30}
     return {
         f"xaxis{number}": x | {"domain": across, "anchor": f"y{number}", "automargin": False},
         f"yaxis{number}": y | {"domain": up, "anchor": f"x{number}", "automargin": False},
-        f"legend{number}": legend | {"x": across[0] and 0.5, "y": up[1] + 0.01},
     }
 
 
 def _into(number: str, traces: list[style.Spec]) -> list[style.Spec]:
-    place = {"xaxis": f"x{number}", "yaxis": f"y{number}", "legend": f"legend{number}"}
-    return [trace | place for trace in traces]
+    return [trace | {"xaxis": f"x{number}", "yaxis": f"y{number}"} for trace in traces]
+
+
+def _key(traces: list[style.Spec]) -> list[list[str]]:
+    lines = [trace for trace in traces if "line" in trace]
+    return [[trace["name"], trace["line"]["color"], trace["line"]["dash"]] for trace in lines]
 
 
 def live_figure(attempt: Attempt) -> style.Spec:
@@ -44,12 +46,15 @@ def live_figure(attempt: Attempt) -> style.Spec:
     # A loss under 1% of the largest would only crowd the legend.
     lost = [key for key in lost if energy[key][-1] > 0.01 * up_to(lost)[1]] or ["loss_rolling"]
     surfaces = ["floor"] + ["wall"] * bool(s.board.walls) + ["rim"] * (RIM in impacts["surface"])
-    traces = [
-        *lines(held),
-        *_into("2", lines(lost)),
-        *_into("3", [style.line(t, slip, "slip at the contact", style.RED)]),
-        *_into("4", runs.restitution_traces(s, impacts, surfaces, 1000)),
-    ]
+    panels = {
+        "": lines(held),
+        "2": lines(lost),
+        "3": [style.line(t, slip, "slip at the contact", style.RED)],
+        "4": runs.restitution_traces(s, impacts, surfaces, 1000),
+    }
+    traces = [trace for number, own in panels.items() for trace in _into(number, own)]
+    keys = {number: _key(own) for number, own in panels.items()}
+    keys["4"].append([f"cutoff {s.bounce_cutoff:g} m/s", style.BAND, "band"])
     time = style.axis(style.TIME, range=[0, max(5.0, float(t[-1]))])
     slip_axis = style.axis("slip (m/s)", range=[0, max(0.05, 1.05 * slip.max())])
     figure = style.figure(traces, {}, {}, height=470, margin={"l": 70, "r": 10, "t": 50, "b": 45})
@@ -58,6 +63,8 @@ def live_figure(attempt: Attempt) -> style.Spec:
         **_panel("2", time, runs.joules("energy lost (J)", range=up_to(lost)), _RIGHT, _TOP),
         **_panel("3", time, slip_axis, _LEFT, _BOTTOM),
         **_panel("4", *runs.restitution_axes(), _RIGHT, _BOTTOM),
-        **runs.cutoff_marks(s.bounce_cutoff, "4"),
+        "shapes": [runs.cutoff_band(s.bounce_cutoff, "4")],
+        "showlegend": False,
+        "meta": {"keys": keys},
     }
     return figure

@@ -144,15 +144,13 @@ def restitution_traces(
     return traces
 
 
-def cutoff_marks(cutoff: float, axis: str = "") -> Spec:
-    x, y = {"xref": f"x{axis}"}, {"yref": f"y{axis} domain"}
-    band = {"type": "rect", "x0": 0, "x1": cutoff, "y0": 0, "y1": 1, "fillcolor": style.FAINT}
-    note = {"text": f"cutoff {cutoff:g} m/s", "x": cutoff, "y": 0.2, "showarrow": False}
-    return {
-        "shapes": [band | x | y | {"line": {"width": 0}, "layer": "below"}],
-        "annotations": [
-            note | x | y | {"xanchor": "left", "yanchor": "bottom", "font": {"size": 11}}
-        ],
+def cutoff_band(cutoff: float, axis: str = "") -> Spec:
+    place = {"x0": 0, "x1": cutoff, "xref": f"x{axis}", "y0": 0, "y1": 1, "yref": f"y{axis} domain"}
+    return place | {
+        "fillcolor": style.FAINT,
+        "line": {"width": 0},
+        "layer": "below",
+        "type": "rect",
     }
 
 
@@ -170,7 +168,9 @@ def restitution(runs: Runs) -> Spec:
         most = _POINTS_IN_ALL // (3 * len(named))
         own = (index, name) if len(named) > 1 else ()
         traces += restitution_traces(s, impacts, surfaces, most, *own)
-    marks = cutoff_marks(max(run.scenario.bounce_cutoff for run in named.values()))
+    cutoff = max(run.scenario.bounce_cutoff for run in named.values())
+    note = {"text": f"cutoff {cutoff:g} m/s", "x": cutoff, "y": 0.2, "xanchor": "left"}
+    marks: Spec = {"shapes": [cutoff_band(cutoff)], "annotations": [note | {"showarrow": False}]}
     return style.figure(traces, *restitution_axes(), _title(named), **marks)
 
 

@@ -47,10 +47,13 @@ def draw_arrows(
         across, down, toward = (camera.axes @ vector).tolist()
         canvas.begin_path()
         if (length := math.hypot(across, down)) >= 2:
-            tip = complex(*tail) + complex(across, down) / length * pixel * _squeezed(length)
-            canvas.move_to(*tail)
+            # An arrow starts at the ball's edge, so that it does not hide the ball.
+            heading, inside = complex(across, down) / length, radius - math.dist(tail, (x, y))
+            start = complex(*tail) + inside * heading
+            tip = start + pixel * _squeezed(length) * heading
+            canvas.move_to(start.real, start.imag)
             canvas.line_to(tip.real, tip.imag)
-            _arrowhead(canvas, tip, 6 * pixel * complex(across, down) / length)
+            _arrowhead(canvas, tip, min(6, length) * pixel * heading)
         if name == "spin" and abs(toward) > 1:
             # The canvas's y runs down, so its angles run clockwise.
             turn, size = -5.5 * _squeezed(toward) / _LONGEST, radius + 5 * pixel

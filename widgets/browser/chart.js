@@ -26,10 +26,27 @@ function loadPlotly(model) {
   return [loading.promise, stop];
 }
 
+// A legend over each panel, as plain HTML. plotly's own took half the time of a live redraw.
+function showKeys(parent, layout) {
+  const boxes = Object.entries(layout.meta?.keys ?? {}).map(([panel, entries]) => {
+    const [across, up] = [layout[`xaxis${panel}`], layout[`yaxis${panel}`]];
+    const box = Object.assign(document.createElement("div"), { className: "labphys-key" });
+    box.style.cssText = `left: ${across._offset - 30}px; top: ${up._offset}px; width: ${across._length + 40}px`;
+    for (const [name, colour, dash] of entries) {
+      const entry = Object.assign(box.appendChild(document.createElement("span")), { textContent: name });
+      entry.dataset.dash = dash;
+      entry.style.setProperty("--colour", colour);
+    }
+    return box;
+  });
+  parent.replaceChildren(...boxes);
+}
+
 function render({ model, el }) {
   const plot = el.appendChild(document.createElement("div"));
   const cursor = el.appendChild(document.createElement("div"));
   cursor.className = "labphys-cursor";
+  const keys = el.appendChild(document.createElement("div"));
   const [loaded, stopLoading] = loadPlotly(model);
   let Plotly = null;
   let request = null;
@@ -55,7 +72,10 @@ function render({ model, el }) {
     const color = getComputedStyle(el).getPropertyValue("--jp-content-font-color2");
     if (color) layout.font = { ...layout.font, color };
     const first = !plot._fullLayout;
-    Plotly.react(plot, data, layout, { displaylogo: false, displayModeBar: false }).then(placeCursor);
+    Plotly.react(plot, data, layout, { displaylogo: false, displayModeBar: false }).then(() => {
+      placeCursor();
+      showKeys(keys, plot._fullLayout);
+    });
     if (!first) return;
     plot.on("plotly_relayout", placeCursor);
     plot.on("plotly_click", ({ points: [{ x }] }) => {
