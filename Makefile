@@ -3,10 +3,12 @@ PYTHON ?= python3
 BINDER_REPO ?=
 
 BIN := .venv/bin
+# In a container everyone is root, which Jupyter otherwise refuses.
+AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 .PHONY: lab test lint test-install benchmark docs record pins links
 
 lab: .venv/has-lab
-	$(BIN)/labphys lab --open 01-play-the-maze.ipynb $(OPTIONS)
+	$(BIN)/labphys lab --open 01-play-the-maze.ipynb $(AS_ROOT) $(OPTIONS)
 
 test: .venv/has-test
 	$(BIN)/pytest $(OPTIONS)

@@ -20,6 +20,8 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests/browser"))
 import jupyter
 
 SECONDS = 12
+BINDER_CONFIG = Path(__file__).parents[1] / "binder/jupyter_server_config.json"
+CARRIED = []  # The sizes of the chunks that have passed the proxy.
 # The ball is the last thing that a frame places with setTransform.
 WATCH_THE_BALL = """
 const probe = (window.probe = { drawn: "", shown: "", frames: 0, pressedAt: null, delays: [] });
@@ -53,6 +55,7 @@ def start_delay_proxy(target, round_trip):
 
     async def carry(reader, writer):
         while data := await reader.read(2**16):
+            CARRIED.append(len(data))
             loop.call_later(round_trip / 2, writer.write, data)
         loop.call_later(round_trip, writer.close)
 
@@ -115,25 +118,30 @@ def measure(browser, server, round_trip, ratio):
     time.sleep(2)
     processes = [server.kernels()[0], psutil.Process(server.process.pid)]
     page.evaluate("probe.frames = 0")
+    CARRIED.clear()
     playing, elapsed = cpu_share(processes, lambda: time.sleep(SECONDS))
     frames = page.evaluate("probe.frames")
+    if CARRIED:
+        print(f"Traffic through the proxy, in play: {sum(CARRIED) / elapsed / 1e3:.0f} kB/s\n")
     assert notebook.evaluate("lab.game.phase") == "playing"
     page.keyboard.press("Space")
     time.sleep(1)
     paused, _ = cpu_share(processes, lambda: time.sleep(6))
     memory = [f"{process.memory_info().rss / 1e6:.0f} MB" for process in processes]
-    server.stop_kernels()
     context.close()
     rate = f"{frames / elapsed:.1f}"
     return [f"{1e3 * round_trip:.0f} ms", ratio, rate, delay, *playing, paused[0], *memory]
 
 
-with (
-    tempfile.TemporaryDirectory() as home,
-    jupyter.lab_server(home) as server,
-    sync_playwright() as p,
-):
-    browser = jupyter.launch_chromium(p.chromium)
-    rows = [measure(browser, server, *case) for case in ((0, 1), (0.15, 1), (0, 2))]
-    headers = ["round trip", "pixel ratio", "frames/s", "key to paint", "kernel CPU", "server CPU"]
-    print_table([*headers, "kernel CPU, paused", "kernel memory", "server memory"], rows)
+def on_a_new_server(browser, round_trip, ratio):
+    """A distant server compresses its messages, as Binder's does."""
+    options = [f"--config={BINDER_CONFIG}"] if round_trip else []
+    with tempfile.TemporaryDirectory() as home, jupyter.lab_server(home, *options) as server:
+        return measure(browser, server, round_trip, ratio)
+
+
+with sync_playwright() as playwright:
+    browser = jupyter.launch_chromium(playwright.chromium)
+    rows = [on_a_new_server(browser, *case) for case in ((0, 1), (0.15, 1), (0, 2))]
+headers = ["round trip", "pixel ratio", "frames/s", "key to paint", "kernel CPU", "server CPU"]
+print_table([*headers, "kernel CPU, paused", "kernel memory", "server memory"], rows)

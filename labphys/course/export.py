@@ -1,6 +1,7 @@
 """The course as static HTML, for when no kernel can be had."""
 
 import html
+import os
 import re
 import sys
 import tempfile
@@ -62,7 +63,9 @@ def _cell(cell: Any) -> str:
 def _executed(contents: bytes, folder: str) -> Any:
     notebook = nbformat.reads(contents.decode(), as_version=4)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(_STILLS))
-    manager = AsyncKernelManager()
+    # Where there are local sockets, no other user of the computer can listen to the kernel.
+    private = {"transport": "ipc", "ip": f"{folder}/kernel"} if os.name == "posix" else {}
+    manager = AsyncKernelManager(**private)
     assert manager.kernel_spec
     manager.kernel_spec.argv[0] = sys.executable
     client = NotebookClient(

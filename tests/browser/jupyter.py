@@ -112,10 +112,10 @@ def lab_options(port):
     ]
 
 
-def lab_server(home):
+def lab_server(home, *options):
     port, folder = free_port(), Path(home) / "notebooks"
     command = [sys.executable, "-m", "labphys", "lab", f"--folder={folder}", *lab_options(port)]
-    return serving(command, home, port, folder)
+    return serving([*command, *options], home, port, folder)
 
 
 def play_server(home):
