@@ -56,7 +56,7 @@ def _parser() -> argparse.ArgumentParser:
     play.description = "Other options, such as --port=8890, go to Voilà."
     _add_job(commands, "run", "simulate one run, to CSV and an HTML report")
     sweep = _add_job(commands, "sweep", "simulate a grid of runs, to CSV and an HTML report")
-    help = "such as ball=all, floor=wood,ice or floor.e=0:1:11 (first:last:count)"
+    help = "such as ball=all, floor=wood,ice or tilt_x=0:30:7 (first:last:count)"
     sweep.add_argument("--vary", action="append", default=[], metavar="NAME=VALUES", help=help)
     sweep.add_argument("--threads", type=int, help="(default: every usable core)")
     export = commands.add_parser("export", help="write the course as static HTML")

@@ -1,6 +1,7 @@
 """`labphys run` and `labphys sweep`: scripted jobs from a shell, to CSV and an HTML report."""
 
 import html
+import itertools
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,7 +17,7 @@ from .checks import InputError
 from .parameters import BALLS, FLOORS, WALLS
 from .plot import runs as run_figures
 from .plot import sweeps as sweep_figures
-from .scenario import Scenario
+from .scenario import Scenario, lossless_values
 from .simulation import simulate
 from .state import State
 from .tables import with_unit
@@ -41,11 +42,15 @@ def _value(name: str, text: str) -> Any:
 
 
 def _assignments(texts: list[str]) -> dict[str, str]:
+    assigned: dict[str, str] = {}
     for text in texts:
-        if "=" not in text:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not equals:
             raise InputError(f"{text!r} has no value. Write it as NAME=VALUE, such as floor.e=0.5.")
-    parts = [text.partition("=") for text in texts]
-    return {name.strip(): value.strip() for name, _, value in parts}
+        if name in assigned:
+            raise InputError(f"{name} is given twice. For several values, use --vary {name}=A,B.")
+        assigned[name] = value
+    return assigned
 
 
 def _values(name: str, text: str) -> list[Any]:
@@ -58,10 +63,26 @@ def _values(name: str, text: str) -> list[Any]:
     return [_value(name, part.strip()) for part in text.split(",")]
 
 
-def _scenario(options: Namespace) -> Scenario:
-    materials = [_value(name, getattr(options, name)) for name in sweeps.MATERIALS]
-    s = Scenario(*materials).without(*options.without)
-    return s.vary({name: _value(name, text) for name, text in _assignments(options.set).items()})
+def _materials(options: Namespace) -> Scenario:
+    return Scenario(*(_value(name, getattr(options, name)) for name in sweeps.MATERIALS))
+
+
+def _settings(options: Namespace) -> dict[str, Any]:
+    named = {name: _value(name, text) for name, text in _assignments(options.set).items()}
+    return lossless_values(*options.without) | named
+
+
+def _grid(options: Namespace) -> dict[str, list[Any]]:
+    """The settings are in the grid too, so that they hold for every material that is varied."""
+    grid = {name: _values(name, text) for name, text in _assignments(options.vary).items()}
+    if "tilt" in grid:
+        raise InputError("A tilt is two angles. Vary tilt_x, tilt_y or both.")
+    if "tilt_x" in grid or "tilt_y" in grid:
+        if options.autopilot:
+            raise InputError("The autopilot chooses the tilt, so it cannot be varied too.")
+        x, y = grid.pop("tilt_x", options.tilt[:1]), grid.pop("tilt_y", options.tilt[1:])
+        grid["tilt"] = list(itertools.islice(itertools.product(x, y), sweeps.MOST_RUNS + 1))
+    return grid | {name: [value] for name, value in _settings(options).items() if name not in grid}
 
 
 def _script(options: Namespace) -> dict[str, Any]:
@@ -94,7 +115,7 @@ def _report(path: Path, title: str, parts: list[str]) -> None:
 
 def run(options: Namespace) -> None:
     csv, report, whole = _targets(options, ".csv", ".html", ".labphys")
-    result = simulate(_scenario(options), **_script(options))
+    result = simulate(_materials(options).vary(_settings(options)), **_script(options))
     title = repr(result).strip("<>")
     print(title)
     _write(csv, result.to_csv)
@@ -111,11 +132,8 @@ def _as_text(cell: str) -> str:
 
 def sweep(options: Namespace) -> None:
     csv, report = _targets(options, ".csv", ".html")
-    s = _scenario(options)
-    vary = {name: _values(name, text) for name, text in _assignments(options.vary).items()}
-    # A material that is varied is loaded afresh, so the losses and settings must follow it.
-    fixed = {name: [s.value(name)] for name in s.tuning if name not in vary}
-    table = sweeps.sweep(s, vary | fixed, threads=options.threads, **_script(options))
+    s, grid = _materials(options), _grid(options)
+    table = sweeps.sweep(s, grid, threads=options.threads, **_script(options))
     parts = []
     for value in ("time", "distance", "top_speed"):
         with suppress(InputError):  # Too many lines or cells to draw. The table has them all.

@@ -37,6 +37,14 @@ _LOSSLESS = {
 }
 
 
+def lossless_values(*losses: str) -> dict[str, float]:
+    """The values that switch these losses off."""
+    values: dict[str, float] = {}
+    for loss in losses:
+        values |= _LOSSLESS[checks.choice("loss", loss, _LOSSLESS)]
+    return values
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Scenario:
     """A ball, a floor and walls on a board. It never changes: `vary` makes a changed copy.
@@ -139,10 +147,7 @@ class Scenario:
 
     def without(self, *losses: str) -> "Scenario":
         """A copy without some of "air", "rolling", "spin", "sand" and "impact"."""
-        changes: dict[str, float] = {}
-        for loss in losses:
-            changes |= _LOSSLESS[checks.choice("loss", loss, _LOSSLESS)]
-        return self.vary(changes)
+        return self.vary(lossless_values(*losses))
 
     def ideal(self) -> "Scenario":
         """A copy without all five. Friction stays, so the ball still rolls."""

@@ -14,23 +14,8 @@ def elsewhere(tmp_path, monkeypatch):
 
 
 def test_run_writes_a_table_a_run_and_a_report(tmp_path):
-    main(
-        [
-            "run",
-            "--board",
-            "plane",
-            "--without",
-            "air",
-            "rolling",
-            "--set",
-            "ball.k=1",
-            "--tilt",
-            "-30",
-            "0",
-            "--duration",
-            "2",
-        ]
-    )
+    job = "--board plane --without air rolling --set ball.k=1 --tilt -30 0 --duration 2"
+    main(f"run {job}".split())
     assert pd.read_csv("run.csv")["vx (m/s)"].iloc[-1] == pytest.approx(-9.81 / 2)
     assert lp.load("run.labphys").scenario.ball.k == 1
     report = (tmp_path / "run.html").read_text()
@@ -50,6 +35,23 @@ def test_sweep_keeps_settings_across_materials_and_names_as_text(tmp_path):
     assert "1+<b>" not in (tmp_path / "sweep.html").read_text()
 
 
+def test_a_setting_holds_for_every_floor_even_if_it_is_the_first_floors_own():
+    wood = lp.Scenario().floor
+    friction = f"--set floor.mu_s={wood.mu_s} --set floor.mu_k={wood.mu_k}"
+    job = "--board plane --without air rolling --tilt 30 0 --duration 1"
+    main(f"sweep {job} {friction} --vary floor=wood,ice".split())
+    speeds = pd.read_csv("sweep.csv")["final_speed (m/s)"]
+    assert list(speeds) == pytest.approx(2 * [5 / 7 * 9.81 / 2])
+
+
+def test_a_sweep_varies_the_tilt_and_checks_settings_together_with_the_grid():
+    job = "--board plane --without air rolling --duration 1 --set floor.mu_k=0.5"
+    main(f"sweep {job} --vary floor.mu_s=0.6 --vary tilt_y=0,-30".split())
+    table = pd.read_csv("sweep.csv")
+    assert list(table["tilt_y (deg)"]) == [0, -30]
+    assert list(table["final_speed (m/s)"]) == pytest.approx([0, 5 / 7 * 9.81 / 2])
+
+
 def test_nothing_is_overwritten_unasked(tmp_path):
     (tmp_path / "run.html").write_text("mine")
     with pytest.raises(SystemExit, match="--force"):
@@ -63,6 +65,9 @@ def test_nothing_is_overwritten_unasked(tmp_path):
         ("run --ball stel", "steel"),
         ("run --set floor.e", "NAME=VALUE"),
         ("sweep --vary floor.e=a,b", "a number"),
+        ("sweep --vary ball=cork --vary ball=steel", "twice"),
+        ("sweep --vary tilt=1,2", "tilt_x"),
+        ("sweep --autopilot --vary tilt_x=1,2", "autopilot"),
     ],
 )
 def test_mistakes_get_one_line(arguments, words):
