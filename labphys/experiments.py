@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from . import boards
 from .autopilot import Autopilot
 from .batch import Case
+from .engine.state import AIRBORNE
 from .run import Run
 from .scenario import Scenario
-from .simulation import Tilt, checked_script
+from .simulation import Tilt, checked_script, first_row
 from .state import State
 
 
@@ -55,12 +57,29 @@ def _maze(s: Scenario, pace: float) -> Case:
     return _case(s.vary({"board": boards.maze()}), Autopilot(pace), None)
 
 
+def _start_like(run: Run, s: Scenario) -> State:
+    """The start of `run` for a ball of any size: the same spot on the board, and the same slip."""
+    start, was, radius = run.start, run.scenario.ball.radius, s.ball.radius
+    if radius == was:
+        return start
+    if not isinstance(start.spin, str):
+        start = replace(start, spin=tuple(part * was / radius for part in start.spin))
+    if start.position is None:
+        return start
+    scale = run.scenario.board.scale_to(s.board)
+    x, y, *height = (scale * part for part in start.position)
+    if height and first_row(run.scenario, run.start)["regime"][0] == AIRBORNE:
+        return replace(start, position=(x, y, height[0] - scale * was + radius))
+    return replace(start, position=(x, y))
+
+
 def recorded(run: Run) -> Experiment:
     """The tilts of `run`, scaled by the number, on its board."""
 
     def set_up(s: Scenario, gain: float) -> Case:
         tilts = run.tilts if gain == 1 else gain * run.tilts
-        return _case(s.vary({"board": run.scenario.board.base}), tilts, None, run.start)
+        s = s.vary({"board": run.scenario.board.base})
+        return _case(s, tilts, None, _start_like(run, s))
 
     return Experiment(set_up, "Tilt ×", 0.1, 1.5, 1.0, "path", "distance")
 

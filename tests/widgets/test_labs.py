@@ -161,6 +161,28 @@ def test_compare_lab_gives_your_own_tilts_to_other_balls():
         assert steel.samples.equals(mine.samples) and not rubber.samples.x.equals(mine.samples.x)
 
 
+def test_play_that_began_mid_roll_gives_each_ball_the_same_spot_on_its_own_maze():
+    game = MazeLab().game
+    game.hand.sliders = 3, 1
+    game.start()
+    game.advance(0.05)
+    game.scenario = game.scenario.vary({"floor.e": 0.3})
+    game.advance(0.05)
+    steel, billiard = CompareLab(run=game.run, balls=["steel", "billiard"]).runs
+    growth = billiard.scenario.ball.radius / steel.scenario.ball.radius
+    first, grown = steel.samples.iloc[0], billiard.samples.iloc[0]
+    assert first.x > steel.scenario.board.start[0]
+    assert list(grown[["x", "y", "z"]]) == pytest.approx(list(growth * first[["x", "y", "z"]]))
+    assert (grown.speed, grown.slip) == pytest.approx((first.speed, 0))
+
+
+def test_a_recorded_drop_gives_each_ball_the_same_fall():
+    s = lp.Scenario(board=lp.boards.plane())
+    drop = lp.simulate(s, duration=0.5, start=lp.State((0, 0, s.ball.radius + 0.01)))
+    for run in CompareLab(run=drop).runs:
+        assert run.samples.z[0] - run.scenario.ball.radius == pytest.approx(0.01)
+
+
 def test_a_dragged_slider_draws_one_heat_map():
     async def drag():
         lab, drawn = CompareLab(), []
