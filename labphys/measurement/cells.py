@@ -20,6 +20,7 @@ _SAMPLED_LINES = 300
 _SPACES = " "
 _SEPARATORS = "\t", ";", "|", ",", _SPACES
 _NUMBER = re.compile(r"[-+]?(?:\d[\d.,' ]*|[.,]\d+)(?:[eE][-+]?\d+)?")
+_SPOILED = re.compile(r"\D{0,8}\d+[.,]\d+\D{0,8}")
 _WORD = re.compile(r'"[^"]*"|\S+(?: ?[(\[][^)\]]*[)\]])?')  # With any unit in brackets.
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,' ])\d{3}(?:\1\d{3})*")
 _EMPTY = {"", "-", "–", "—", "nan", "na", "n/a", "#n/a", "null", "none"}
@@ -42,6 +43,15 @@ def is_number(cell: Any) -> bool:
     if not isinstance(cell, str):
         return True
     return bool(_NUMBER.fullmatch(cell)) and (" " not in cell or bool(_GROUPED.match(cell)))
+
+
+def is_reading(cell: Any) -> bool:
+    """A number, or one that was spoiled, such as "about 0.45". It must not pass for a heading."""
+    return is_number(cell) or bool(_SPOILED.fullmatch(cell))
+
+
+def has_number(row: list[Any]) -> bool:
+    return any(map(is_number, row))
 
 
 def is_comment(row: list[Any]) -> bool:
@@ -80,13 +90,15 @@ def _split(lines: list[str], separator: str) -> Iterable[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _fitness(lines: list[str], separator: str) -> tuple[int, int]:
-    """How well a separator suits a track: by its rows of numbers, then by a header as wide."""
+def _fitness(lines: list[str], separator: str) -> tuple[int, int, int]:
+    """How well a separator suits: by rows of numbers, a header as wide, and numbers with notes."""
     rows = [[_tidy(cell) for cell in row] for row in _split(lines, separator)]
-    data = [row for row in rows if holds_data(row) and not any(_is_joined(cell) for cell in row)]
+    numbered = [row for row in rows if has_number(row) and not any(map(_is_joined, row))]
+    data = list(filter(holds_data, numbered))
     width = max((sum(map(is_number, row)) for row in data), default=0)
     named = max((sum(not (is_number(c) or is_empty(c)) for c in row) for row in rows), default=0)
-    return len(data), width * (named >= width)
+    noted = 0 if separator == _SPACES else len(numbered)  # Spaces find a number in many a title.
+    return len(data), width * (named >= width), noted
 
 
 def _is_joined(cell: str) -> bool:

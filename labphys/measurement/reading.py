@@ -28,8 +28,18 @@ class _Table(NamedTuple):
 
 
 def _first_data_row(sheet: Sheet, after: int = 0) -> int:
+    """The first row that is mostly numbers or, where notes outnumber them, that has any."""
     rows = sheet.rows
-    return next((n for n in range(after, len(rows)) if cells.holds_data(rows[n])), len(rows))
+    tests = cells.holds_data, cells.has_number
+    return next((n for test in tests for n in range(after, len(rows)) if test(rows[n])), len(rows))
+
+
+def _with_data(sheets: list[Sheet], name: str) -> list[Sheet]:
+    """A sheet of notes with the odd number counts only if there is no better one."""
+    for test in (cells.holds_data, cells.has_number):
+        if found := [sheet for sheet in sheets if any(map(test, sheet.rows))]:
+            return found
+    raise InputError(f"{name} has no rows of numbers. Export the table as text, CSV or xlsx.")
 
 
 def _by_header(sheet: Sheet, enough: Callable[[Collection[str]], bool]) -> _Table | None:
@@ -43,17 +53,15 @@ def _by_header(sheet: Sheet, enough: Callable[[Collection[str]], bool]) -> _Tabl
         numbered = (
             n
             for n in range(line + 1, first)
-            if any(cells.is_number(_cell(sheet.rows[n], c)) for c in columns)
+            if any(cells.is_reading(_cell(sheet.rows[n], c)) for c in columns)
         )
         if (first := next(numbered, first)) < len(sheet.rows):
             return _Table(sheet, first, columns)
     return None
 
 
-def _by_caller(sheet: Sheet, names: Names) -> _Table | None:
+def _by_caller(sheet: Sheet, names: Names) -> _Table:
     first = _first_data_row(sheet)
-    if first == len(sheet.rows):
-        return None
     if isinstance(names, str) or not isinstance(names, Mapping | Sequence):
         raise InputError(
             f'columns must be a list such as ["t", "x", "y"], or a dict, not {shown(names)}.'
@@ -69,7 +77,10 @@ def _by_caller(sheet: Sheet, names: Names) -> _Table | None:
         place = checks.whole_number(f"The column for {role}", place, 0, widest - 1)
         role = checks.choice("quantity", role, headers.UNITS)
         columns.append(Column(place, role, headers.unit_over(above, place)))
-    return _Table(sheet, first, columns)
+    numbered = (
+        n for n in range(first) if all(cells.is_reading(_cell(sheet.rows[n], c)) for c in columns)
+    )
+    return _Table(sheet, next(numbered, first), columns)
 
 
 def _find_table(
@@ -84,9 +95,7 @@ def _find_table(
     if sheet is not None:
         chosen = checks.choice("sheet", sheet, [each.name for each in sheets])
         sheets = [each for each in sheets if each.name == chosen]
-    sheets = [each for each in sheets if _first_data_row(each) < len(each.rows)]
-    if not sheets:
-        raise InputError(f"{name} has no rows of numbers. Export the table as text, CSV or xlsx.")
+    sheets = _with_data(sheets, name)
     one_column = all(len(row) <= 1 for row in sheets[0].rows)
     if names is None and one_column and enough({"t"}) and not _by_header(sheets[0], enough):
         names = ["t"]
@@ -143,12 +152,13 @@ def _values(
         if n >= table.first and any(cell != "" for cell in row)
     }
     rows = {line: row for line, row in rows.items() if not cells.is_comment(row)}
-    last = max(
+    measured = (
         line
-        for line, row in rows.items()
-        if any(map(cells.is_number, row))
-        and (cells.holds_data(row) or any(cells.is_number(_cell(row, c)) for c in columns.values()))
+        for line, row in reversed(rows.items())
+        if cells.holds_data(row) or any(cells.is_reading(_cell(row, c)) for c in columns.values())
     )
+    if (last := next(measured, None)) is None:
+        raise InputError(f"{name} has no numbers in the columns of {', '.join(columns)}.")
     footer = [line for line in rows if line > last and not all(map(cells.is_empty, rows[line]))]
     if footer:
         _warn(f"{name}: the text from line {footer[0]} on was left out: it holds no measurement.")
@@ -172,7 +182,7 @@ def _check_widths(
     needed, inner = 1 + max(column.place for column in columns.values()), list(rows)[2:-2]
     usual = int(np.median([len(row) for row in rows.values()]))
     for line, row in rows.items():
-        too_many = any(map(cells.is_number, row[widest:]))
+        too_many = cells.has_number(row[widest:])
         too_few = (
             not table.sheet.aligned
             and 1 < len(row) < usual

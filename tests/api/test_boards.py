@@ -86,7 +86,7 @@ def test_errors_point_at_the_entry(change, words):
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (b'{"size": [1, 1],\n}', "line 2"),
+        (b'{"size": [1, 1]\n"start": [0, 0]}', "line 2"),
         (b'{"size": [1, 1], "size": [2, 2]}', "appears twice"),
         (b"[]", "one object"),
         (b"[" * 100_000, "not valid JSON"),

@@ -210,3 +210,30 @@ def test_a_unit_that_contradicts_the_file_is_refused():
 )
 def test_bounce_times(data):
     assert list(lp.read_bounces(data).t) == pytest.approx([0, 0.5, 0.9])
+
+
+@pytest.mark.parametrize(
+    ("data", "columns"),
+    [
+        (b"Event time (s),Remarks\n0.5,loud\n1.0,fine\n1.4,faint\n", None),
+        (b"Who;t;Remarks\nme;0,5;loud\nme;1,0;fine\nme;1,4;faint\n", None),
+        (b"0.5,loud\n1.0,fine\n1.4,faint\n", ["t"]),
+        (b"0.5,loud\n1.0\n1.4\n", ["t"]),
+        (b"Click,Remarks\n0.5,loud\n1.0,\n1.4,\n", {"t": "Click"}),
+    ],
+)
+def test_notes_beside_the_numbers_hide_no_row(data, columns):
+    assert list(lp.read_bounces(data, columns=columns).t) == [0.5, 1.0, 1.4]
+
+
+@pytest.mark.parametrize(
+    ("data", "line"), [(b"t\nabout 0.5\n1.0\n1.4\n", 2), (b"t\n0.5\n1.0\n1.4?\n", 4)]
+)
+def test_a_spoiled_first_or_last_time_is_not_taken_for_a_heading_or_a_footer(data, line):
+    with pytest.raises(ValueError, match=f"line {line}: .* is not a number"):
+        lp.read_bounces(data)
+
+
+def test_columns_that_hold_only_notes_are_refused():
+    with pytest.raises(ValueError, match="no numbers in the columns of t"):
+        lp.read_bounces(b"loud,0.5\nfaint,1.0\n", columns=["t"])
