@@ -19,6 +19,10 @@ def run(page, server, source):
     return notebook
 
 
+def rubber_x(page):
+    return until(lambda: find_pixels(page, "b > 150 && r < 40 && g < 120"))["x"]
+
+
 @pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_runs_and_shows_its_maths_plots_and_pictures(new_page, server, name):
     page = new_page(viewport={"width": 1300, "height": 5200})
@@ -45,19 +49,22 @@ def test_the_scrubber_moves_the_ball_and_the_plots_cursor(page, server):
         "Replay(lp.simulate(lp.Scenario('rubber', board=lp.boards.plane()), (10, 0), 1))",
     )
     wait_for_board(page)
-    seen = []
-    for share in ("0.2", "0.9"):
-        page.get_by_label("Time", exact=True).fill(share)
-        expect(page.locator(".labphys-clock")).to_have_text(f"{share}0 s")
-        expect(page.locator(".labphys-cursor")).to_be_visible()
-        time.sleep(0.3)
-        seen.append(
-            (
-                find_pixels(page, "b > 150 && r < 40 && g < 120")["x"],
-                page.locator(".labphys-cursor").bounding_box()["x"],
-            )
-        )
-    assert seen[1][0] > seen[0][0] + 0.5 and seen[1][1] > seen[0][1] + 150
+    cursor, plot = page.locator(".labphys-cursor"), page.locator(".labphys-chart .nsewdrag").first
+
+    def cursor_share():
+        box = plot.bounding_box()
+        return (cursor.bounding_box()["x"] - box["x"]) / box["width"]
+
+    def scrub_to(share):
+        page.get_by_label("Time", exact=True).fill(str(share))
+        expect(page.locator(".labphys-clock")).to_have_text(f"{share:.2f} s")
+        expect(cursor).to_be_visible()
+        until(lambda: cursor_share() == pytest.approx(share, abs=0.02))
+
+    scrub_to(0.2)
+    until(lambda: rubber_x(page) < 0.25)
+    scrub_to(0.9)
+    until(lambda: rubber_x(page) > 0.7)
 
 
 def test_a_slider_reruns_a_comparison(page, server):
@@ -78,7 +85,7 @@ def test_arrow_keys_drive_ball_in_box(page, server):
     page.keyboard.down("ArrowRight")
     page.keyboard.down("ArrowUp")
     until(lambda: notebook.evaluate("lab.panel.show.ball.spin"))
-    assert find_pixels(page, "b > 150 && r < 40 && g < 120")["x"] > 0.6
+    until(lambda: rubber_x(page) > 0.6)
 
 
 def test_work_goes_home_and_comes_back(page, server):

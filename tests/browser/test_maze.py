@@ -1,5 +1,4 @@
 import json
-import time
 from contextlib import closing
 
 import pytest
@@ -47,7 +46,7 @@ def plotted(page, name, what="y"):
 
 def test_a_key_moves_the_ball_the_plots_fill_and_ice_is_different(page, server):
     notebook = open_maze(page, server)
-    start = find_ball(page)
+    start = until(lambda: find_ball(page))
     assert (start["x"], start["y"]) == pytest.approx((1.25 / 9, 17.5 / 19), abs=0.01)
     page.click(".labphys-board")
     hold(page, "ArrowRight", lambda: (find_ball(page) or start)["x"] > 0.7)
@@ -76,17 +75,20 @@ def test_a_lost_ball_is_announced_and_starts_again(page, server):
 
 
 def test_watch_reaches_the_goal_and_grooves_outlast_a_resize(page, server):
-    groove = "r > 150 && r < 205 && b < 140 && g > 150"
+    def grooved():
+        return until(lambda: find_pixels(page, "r > 150 && r < 205 && b < 140 && g > 150"))["count"]
+
     open_maze(page, server, "MazeLab(lp.Scenario('rubber', 'sand', 'bumper'))")
-    clean = find_pixels(page, groove)["count"]
+    clean, canvas = grooved(), page.locator(".labphys-canvas")
     page.get_by_role("button", name="Watch").click()
     until(lambda: find_pixels(page, "r > 245 && g > 200 && b < 80"))  # The dwell arc.
     expect(page.locator(".labphys-announcer")).to_contain_text("Goal in")
+    height = canvas.get_attribute("height")
     page.set_viewport_size({"width": 1400, "height": 880})
-    time.sleep(1)
-    assert find_pixels(page, groove)["count"] > clean + 1500
+    expect(canvas).not_to_have_attribute("height", height)
+    until(lambda: grooved() > clean + 1500)
     page.get_by_role("button", name="Restart", exact=True).click()
-    until(lambda: find_pixels(page, groove)["count"] < clean + 500)
+    until(lambda: grooved() < clean + 500)
 
 
 def test_leaving_pauses_and_no_key_sticks(page, server):

@@ -55,21 +55,10 @@ def test_it_fits_and_the_pad_tilts_without_scrolling(open_phone, size):
     page = open_phone(viewport={"width": size[0], "height": size[1]})
     for part in ("board", "pad", "tools", "setup"):
         box = page.locator(f".labphys-{part}").bounding_box()
-        assert (
-            min(
-                box["x"],
-                box["y"],
-                size[0] - box["x"] - box["width"],
-                size[1] - box["y"] - box["height"],
-            )
-            >= 0
-        )
-    start, pad = find_ball(page), page.locator(".labphys-pad").bounding_box()
-    x, y, session = (
-        pad["x"] + pad["width"] / 2,
-        pad["y"] + pad["height"] / 2,
-        page.context.new_cdp_session(page),
-    )
+        assert 0 <= box["x"] <= size[0] - box["width"] and 0 <= box["y"] <= size[1] - box["height"]
+    start, pad = until(lambda: find_ball(page)), page.locator(".labphys-pad").bounding_box()
+    x, y = pad["x"] + pad["width"] / 2, pad["y"] + pad["height"] / 2
+    session = page.context.new_cdp_session(page)
     for kind, point in (("touchStart", (x, y)), ("touchMove", (x + 30, y + 20))):
         session.send(
             "Input.dispatchTouchEvent",
