@@ -170,8 +170,6 @@ def open_maze(page, server, source="MazeLab()", url=None):
     notebook = Notebook(page, url or server.url, server.write_notebook(cell, "lab", "1"))
     notebook.run_cell(0)
     wait_for_board(page)
-    # Loading plotly can hold the page up for a second, and a page that falls silent is paused.
-    page.wait_for_selector(".labphys-chart .main-svg", timeout=PATIENCE)
     return notebook
 
 
@@ -181,6 +179,9 @@ def wait_for_board(page):
     centre_on(stage)
     page.wait_for_selector(".labphys-stage[data-phase]", timeout=PATIENCE)
     until(lambda: (find_pixels(page, "a > 250") or {}).get("count", 0) > 10_000)
+    # Loading plotly can hold the page up for a second, and a page that falls silent is paused.
+    if page.locator(".labphys-chart").count():
+        page.wait_for_selector(".labphys-chart .main-svg", timeout=PATIENCE)
 
 
 def find_pixels(page, test, view=0):
