@@ -3,7 +3,7 @@
 import html
 import itertools
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -72,16 +72,17 @@ def _settings(options: Namespace) -> dict[str, Any]:
     return lossless_values(*options.without) | named
 
 
-def _grid(options: Namespace) -> dict[str, list[Any]]:
+def _grid(options: Namespace) -> dict[str, Iterable[Any]]:
     """The settings are in the grid too, so that they hold for every material that is varied."""
-    grid = {name: _values(name, text) for name, text in _assignments(options.vary).items()}
+    varied = _assignments(options.vary).items()
+    grid: dict[str, Iterable[Any]] = {name: _values(name, text) for name, text in varied}
     if "tilt" in grid:
         raise InputError("A tilt is two angles. Vary tilt_x, tilt_y or both.")
     if "tilt_x" in grid or "tilt_y" in grid:
         if options.autopilot:
             raise InputError("The autopilot chooses the tilt, so it cannot be varied too.")
         x, y = grid.pop("tilt_x", options.tilt[:1]), grid.pop("tilt_y", options.tilt[1:])
-        grid["tilt"] = list(itertools.islice(itertools.product(x, y), sweeps.MOST_RUNS + 1))
+        grid["tilt"] = itertools.product(x, y)
     return grid | {name: [value] for name, value in _settings(options).items() if name not in grid}
 
 
