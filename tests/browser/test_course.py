@@ -63,8 +63,9 @@ def test_the_scrubber_moves_the_ball_and_the_plots_cursor(page, server):
 
     scrub_to(0.2)
     until(lambda: rubber_x(page) < 0.25)
+    early = rubber_x(page)
     scrub_to(0.9)
-    until(lambda: rubber_x(page) > 0.7)
+    until(lambda: rubber_x(page) > max(0.7, early + 0.5))
 
 
 def test_a_slider_reruns_a_comparison(page, server):
