@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from ..checks import InputError, choice, number, shown
+from ...checks import InputError, choice, number, shown
 from .cells import is_empty
 
 _LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "dm": 0.1, "km": 1e3, "µm": 1e-6, "um": 1e-6}

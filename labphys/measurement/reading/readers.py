@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .. import checks, files
-from ..checks import InputError, shown
+from ... import checks, files
+from ...checks import InputError, shown
 from . import cells, headers
 from .cells import Sheet
 from .headers import Column
@@ -208,7 +208,15 @@ def _in_time_order(frame: pd.DataFrame, name: str) -> pd.DataFrame:
             f"{name}, line {frame.index[1:][steps <= 0][0]}: the time does not increase. If this "
             "starts another track, put it in its own file; otherwise sort or correct the rows."
         )
-    return frame.reset_index(drop=True)
+    return frame
+
+
+def _described(frame: pd.DataFrame, name: str, unit: str | float | None = None) -> pd.DataFrame:
+    words = unit if isinstance(unit, str) else f"steps of {unit or 1:g} m"
+    lines, frame = tuple(frame.index.tolist()), frame.reset_index(drop=True)
+    frame.attrs = {"name": name, "unit": words if unit else "m", "unit_stated": bool(unit)}
+    frame.attrs["lines"] = lines
+    return frame
 
 
 def _warn(message: str) -> None:
@@ -247,7 +255,9 @@ def read_track(
         count, line = unmarked.sum(), unmarked.idxmax()
         _warn(f"{name}: left out {count} row(s) with a time but no position, from line {line}.")
     kept = ["t", "x", "y", *(key for key in ("z", "angle") if key in frame)]
-    return _in_time_order(frame[~unmarked].reindex(columns=kept, fill_value=0.0), name)
+    frame = _in_time_order(frame[~unmarked].reindex(columns=kept, fill_value=0.0), name)
+    stated = (column.unit for role, column in chosen.items() if role in "xyz")
+    return _described(frame, name, unit or next(filter(None, stated), None))
 
 
 def read_bounces(
@@ -268,5 +278,5 @@ def read_bounces(
     frame = _values(table, chosen, {"time_unit": time_unit}, decimal, name)
     if role == "interval":
         frame = frame[frame[role] != 0]
-        frame = pd.DataFrame({"t": np.cumsum([0, *frame[role]])}, [0, *frame.index])
-    return _in_time_order(frame, name)
+        frame = pd.DataFrame({"t": np.cumsum([0, *frame[role]])}, [*frame.index[:1], *frame.index])
+    return _described(_in_time_order(frame, name), name)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from bs4 import UnicodeDammit
 
-from ..checks import InputError, shown
+from ...checks import InputError, shown
 
 MEGABYTES = 20
 MOST_ROWS = 200_000
