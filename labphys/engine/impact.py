@@ -3,7 +3,7 @@
 from . import tolerances
 from .compiler import compiled, inlined
 from .laws import compiled_restitution, material_of
-from .ledger import kinetic_energy
+from .ledger import impact_losses, kinetic_energy
 from .records import Rows
 from .solver import aim_collision, clear_impulses, slip_at, solve
 from .state import Contact, Impact, Simulation
@@ -34,6 +34,29 @@ def _log(
     row.slip_in = length(slip_at(normal, velocity_in, spin_in))
     row.slip_out = length(slip_at(normal, body.velocity, body.spin))
     row.normal_impulse, row.tangential_impulse = contact.push, length(contact.friction)
+    row.loss_normal, row.loss_friction = impact_losses(contact, velocity_in, spin_in, body)
+
+
+@inlined
+def _log_arrivals(
+    sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact], velocity_in: Vec, spin_in: Vec
+) -> None:
+    """List the contacts that were struck together. They share the losses of those that only bore
+    the blow, as the floor does when a wall's friction drives the ball into it.
+    """
+    first, normal, friction = sim.impact_count, 0.0, 0.0
+    for index in range(sim.contact_count):
+        contact = contacts[index]
+        if not contact.touching:
+            continue
+        if -dot(velocity_in, contact.here.normal) >= tolerances.SOFTEST_IMPACT:
+            _log(sim, impacts, contact, velocity_in, spin_in)
+        else:
+            losses = impact_losses(contact, velocity_in, spin_in, sim.body)
+            normal, friction = normal + losses[0], friction + losses[1]
+    for index in range(first, sim.impact_count):
+        impacts[index].loss_normal += normal / (sim.impact_count - first)
+        impacts[index].loss_friction += friction / (sim.impact_count - first)
 
 
 @inlined
@@ -67,11 +90,10 @@ def collide(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact]) -> 
         aim_collision(model, contacts[index])
     velocity, spin = body.velocity, body.spin
     body.velocity, body.spin = solve(sim, contacts, velocity, spin, 0.0, tolerances.SOLVED_IMPACT)
+    _log_arrivals(sim, contacts, impacts, velocity, spin)
     for index in range(sim.contact_count):
         contact = contacts[index]
         if contact.touching:
-            if -dot(velocity, contact.here.normal) >= tolerances.SOFTEST_IMPACT:
-                _log(sim, impacts, contact, velocity, spin)
             contact.touching = dot(body.velocity, contact.here.normal) <= tolerances.PARTING
         clear_impulses(contact)
         contact.sliding = contact.was_sliding = True

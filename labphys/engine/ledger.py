@@ -4,7 +4,7 @@ import math
 
 from .compiler import inlined
 from .records import Rows
-from .state import Contact, Model, Simulation
+from .state import Body, Contact, Model, Simulation
 from .vector import ZERO, Vec, cross, dot, square
 
 
@@ -19,6 +19,16 @@ def potential_energy(sim: Simulation) -> float:
     layout = sim.layout
     pivot = Vec(0.5 * layout.width, 0.5 * layout.height, 0.0) if layout.width < math.inf else ZERO
     return -dot(sim.gravity, sim.body.position - pivot)
+
+
+@inlined
+def impact_losses(
+    contact: Contact, velocity_in: Vec, spin_in: Vec, body: Body
+) -> tuple[float, float]:
+    """The work that a collision's normal and tangential impulses take out: −J·(u_in + u_out)/2."""
+    normal = contact.here.normal
+    mean = 0.5 * (velocity_in + body.velocity - cross(spin_in + body.spin, normal))
+    return 0.0 - contact.push * dot(normal, mean), 0.0 - dot(contact.friction, mean)
 
 
 @inlined

@@ -193,6 +193,8 @@ class Impact(Record):
     slip_out: float
     normal_impulse: float
     tangential_impulse: float
+    loss_normal: float  # The work that each of those impulses takes out.
+    loss_friction: float
     position: Vec
     normal: Vec
 
