@@ -1,6 +1,10 @@
-"""Rewrites what the course's tests compare against. Run `make record`, and read the diff."""
+"""Rewrites what the course's tests compare against. Run `make record`, and read the diff.
+
+For some notebooks only, give the starts of names: `python tests/course/record.py 04 teacher`.
+"""
 
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -62,5 +66,12 @@ def printed(contents):
 if __name__ == "__main__":
     for name, text in samples().items():
         (SAMPLES / name).write_text(text)
-    everything = {name: printed(contents) for name, contents in shipped(teacher=True).items()}
+    notebooks, wanted = shipped(teacher=True), tuple(sys.argv[1:]) or ("",)
+    if unknown := [start for start in wanted if not any(n.startswith(start) for n in notebooks)]:
+        sys.exit(f"No notebook's name starts with {' or '.join(unknown)}.")
+    before = json.loads(PRINTED.read_text())
+    everything = {
+        name: printed(contents) if name.startswith(wanted) or name not in before else before[name]
+        for name, contents in notebooks.items()
+    }
     PRINTED.write_text(json.dumps(everything, indent=1, ensure_ascii=False) + "\n")

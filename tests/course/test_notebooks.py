@@ -140,9 +140,7 @@ def test_numbers_in_prose_are_true():
     known = {
         f"{math.degrees(math.atan(ice.floor.mu_s * (1 + 1 / ice.ball.k))):.0f}°",
         *(f"{value:g}" for value in (ice.bounce_cutoff, tennis.floor.e, cushion.wall.e)),
-        *re.findall(
-            r"give ([\d.]+) ±", lp.parameters.ledger().pairs["table_tennis"]["wood"]["e"].note
-        ),
+        "0.85",  # Lesson 12's guess, which the lesson runs.
         "45°",  # Lesson 6 throws at (2, -2) m/s.
         "10°",  # Lesson 10's slope.
     }
