@@ -6,11 +6,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 import labphys.engine
 
 CALLEE = "from .compiler import inlined\n@inlined\ndef value(x): return x + {}\n"
+SCRIPT = "from engine.main import answer; print(answer(1.0))"
+# Without this capability, root is held to a folder's permissions like anyone else.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 ENTRY = """
 from .callee import value
 from .compiler import entry
@@ -30,10 +35,16 @@ def engine(tmp_path):
     return folder
 
 
-def call(engine, **settings):
+@pytest.fixture(autouse=True)
+def own_caches(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if name.startswith("NUMBA_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "home"))
+
+
+def call(engine, prefix=(), **settings):
     """The answer, and whether it had to be compiled."""
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("NUMBA_")} | settings
-    command = [sys.executable, "-B", "-c", "from engine.main import answer; print(answer(1.0))"]
+    command, environment = [*prefix, sys.executable, "-B", "-c", SCRIPT], os.environ | settings
     done = subprocess.run(
         command, cwd=engine.parent, env=environment, capture_output=True, text=True, check=True
     )
@@ -60,3 +71,37 @@ def test_code_for_one_cpu_is_not_used_on_another(engine):
 def test_it_runs_with_nowhere_to_write(engine):
     (engine / "__pycache__").write_text("A file here stops even root from making the folder.")
     assert call(engine, XDG_CACHE_HOME=str(engine / "__pycache__")) == (2, True)
+
+
+def test_the_owners_cache_serves_a_user_who_cannot_write_to_it(engine):
+    assert call(engine) == (2, True)
+    (engine / "__pycache__").chmod(0o555)
+    assert call(engine, UNPRIVILEGED) == (2, False)
+
+    # Where the owner's code does not suit, the user compiles once, into a cache of their own.
+    owners = set((engine / "__pycache__").iterdir())
+    assert [call(engine, UNPRIVILEGED, NUMBA_CPU_NAME="generic")[1] for _ in "12"] == [True, False]
+    assert set((engine / "__pycache__").iterdir()) == owners
+
+
+def test_a_cache_that_was_cut_short_is_replaced(engine):
+    call(engine)
+    (code,) = (engine / "__pycache__").iterdir()
+    code.write_bytes(code.read_bytes()[:500])
+    assert [call(engine), call(engine)] == [(2, True), (2, False)]
+
+
+def test_a_notebook_shows_the_notice_only_while_it_waits(engine):
+    shown = []
+
+    class Client(NotebookClient):
+        def output(self, outputs, message, *rest):
+            shown.append(str(message["content"].get("data")))
+            return super().output(outputs, message, *rest)
+
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SCRIPT)])
+    Client(notebook, resources={"metadata": {"path": engine.parent}}).execute()
+    notice, printed = notebook.cells[0].outputs
+    assert "compiling" in shown[0]
+    assert notice.data == {"text/html": ""}
+    assert (printed.name, printed.text) == ("stdout", "2.0\n")
