@@ -124,5 +124,5 @@ def pack(scenario: Scenario, substeps: int, duration: float) -> engine.World:
         cell_features=grid.features,
         bump_table=bump_table() if scenario.board.bumps else _NO_BUMPS,
         route=NO_ROUTE,
-        impacts=np.empty(IMPACT_ROWS + grid.fullest, engine.Impact.dtype),  # type: ignore[arg-type]
+        impacts=np.empty(IMPACT_ROWS + 2 * grid.fullest, engine.Impact.dtype),  # type: ignore[arg-type]
     )

@@ -116,6 +116,7 @@ def hide_seams(
 
     A contact that the ball is riding crosses the joint with it, keeping its impulses.
     """
+    sim.effort += sim.contact_count**2
     for i in range(1, sim.contact_count):
         contact = contacts[i]
         point = wall_point(features[contact.wall], centre)
@@ -140,6 +141,7 @@ def look_ahead(world: World, centre: Vec, h: float) -> None:
     """Measure every tracked surface from `centre`, which the ball would reach in `h` seconds."""
     sim, floor = world.simulation[0], world.contacts[0]
     measure_floor(floor.ahead, world, centre, floor.here.normal + h * floor.turn)
+    sim.effort += sim.contact_count + sim.relief_count
     within_stride = 0
     for index in range(1, sim.contact_count):
         contact = world.contacts[index]

@@ -1,4 +1,4 @@
-"""Collisions: one bounce at a time, fastest first, and then all contacts together."""
+"""Collisions: bounces, fastest first and equals together, and then all contacts in one solve."""
 
 from . import tolerances
 from .compiler import compiled, inlined
@@ -7,18 +7,12 @@ from .ledger import impact_losses, kinetic_energy
 from .records import Rows
 from .solver import aim_collision, clear_impulses, slip_at, solve
 from .state import Contact, Impact, Simulation
-from .vector import Vec, capped, cross, dot, length
+from .vector import ZERO, Vec, capped, cross, dot, length, square
 
 
 @inlined
-def _fastest_approach(sim: Simulation, contacts: Rows[Contact]) -> tuple[int, float]:
-    fastest, speed = 0, 0.0
-    for index in range(sim.contact_count):
-        contact = contacts[index]
-        approach = -dot(sim.body.velocity, contact.here.normal)
-        if contact.touching and approach > speed:
-            fastest, speed = index, approach
-    return fastest, speed
+def _approach(contact: Contact, velocity: Vec) -> float:
+    return -dot(velocity, contact.here.normal) if contact.touching else 0.0
 
 
 @compiled
@@ -60,16 +54,74 @@ def _log_arrivals(
 
 
 @inlined
-def _bounce(sim: Simulation, contact: Contact, approach: float) -> None:
-    model, body, normal = sim.model, sim.body, contact.here.normal
-    material = material_of(model, contact)
-    e = compiled_restitution(material.e, material.e_exponent, approach)
-    contact.push = (1.0 + e) * approach
-    slip = slip_at(normal, body.velocity, body.spin)
-    rebound = ((1.0 + material.e_t) * model.k * model.rolling_share) * slip
-    contact.friction = -capped(rebound, material.mu_k * contact.push)
-    body.velocity = body.velocity + contact.push * normal + contact.friction
-    body.spin = body.spin - model.inverse_k * cross(normal, contact.friction)
+def _uncancelled(total: Vec, size: float) -> Vec:
+    """A sum of impulses of this total `size`, without what rounding left of those that cancel.
+    A ball that is balanced between edges would magnify that at every bounce.
+    """
+    x, y, z = total
+    least = tolerances.TIE * size
+    return Vec(
+        x if abs(x) > least else 0.0, y if abs(y) > least else 0.0, z if abs(z) > least else 0.0
+    )
+
+
+@inlined
+def _shares(
+    k: float, push: Vec, friction: Vec, torque: Vec, push_goal: float, friction_goal: float
+) -> tuple[float, float]:
+    """The factors s on the normal impulses and t on the tangential ones of a shared bounce.
+
+    The contacts part at e times their approach if s·|push|² + t·push·friction = push_goal.
+    Friction follows, t = s, unless that would reverse the slip by more than e_t, which is when
+    s·push·friction + t·(|friction|² + |torque|²/k) exceeds friction_goal. So neither adds energy.
+    """
+    nn, nt, tt = square(push), dot(push, friction), square(friction) + square(torque) / k
+    if push_goal * (nt + tt) <= friction_goal * (nn + nt):
+        return push_goal / (nn + nt), push_goal / (nn + nt)
+    spare = friction_goal * nn - push_goal * nt
+    t = spare / (nn * tt - nt * nt) if spare > tolerances.TIE * friction_goal * nn else 0.0
+    return (push_goal - t * nt) / nn, t
+
+
+@inlined
+def _bounce(
+    sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact], slowest: float
+) -> None:
+    """Bounce off every contact that approaches at `slowest` or more.
+
+    Each starts from the impulses that it would give alone.
+    """
+    model, body = sim.model, sim.body
+    velocity, spin = body.velocity, body.spin
+    push = friction = torque = ZERO
+    count, size, push_goal, friction_goal = 0, 0.0, 0.0, 0.0
+    for index in range(sim.contact_count):
+        contact = contacts[index]
+        approach = _approach(contact, velocity)
+        if approach < slowest:
+            continue
+        normal, material = contact.here.normal, material_of(model, contact)
+        e = compiled_restitution(material.e, material.e_exponent, approach)
+        contact.push = (1.0 + e) * approach
+        slip = slip_at(normal, velocity, spin)
+        rebound = ((1.0 + material.e_t) * model.k * model.rolling_share) * slip
+        contact.friction = -capped(rebound, material.mu_k * contact.push)
+        push, friction = push + contact.push * normal, friction + contact.friction
+        torque = torque - cross(normal, contact.friction)
+        count, size, push_goal = count + 1, size + contact.push, push_goal + contact.push**2
+        friction_goal -= (1.0 + material.e_t) * dot(contact.friction, slip)
+    s = t = 1.0
+    if count > 1:
+        push, friction = _uncancelled(push, size), _uncancelled(friction, size)
+        torque = _uncancelled(torque, size)
+        s, t = _shares(model.k, push, friction, torque, push_goal, friction_goal)
+    body.velocity = velocity + s * push + t * friction
+    body.spin = spin + (t * model.inverse_k) * torque
+    for index in range(sim.contact_count):
+        contact = contacts[index]
+        if _approach(contact, velocity) >= slowest:
+            contact.push, contact.friction = s * contact.push, t * contact.friction
+            _log(sim, impacts, contact, velocity, spin)
 
 
 @compiled
@@ -78,13 +130,14 @@ def collide(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact]) -> 
     model, body = sim.model, sim.body
     energy = kinetic_energy(model, body.velocity, body.spin)
     sim.bounces += 1
-    for _ in range(tolerances.BOUNCES_AT_ONCE * (sim.bounces <= tolerances.BOUNCES_PER_STEP)):
-        fastest, approach = _fastest_approach(sim, contacts)
-        if approach < model.bounce_cutoff:
+    last_row = sim.impact_count + tolerances.BOUNCES_AT_ONCE
+    while sim.bounces <= tolerances.BOUNCES_PER_STEP and sim.impact_count < last_row:
+        fastest = 0.0
+        for index in range(sim.contact_count):
+            fastest = max(fastest, _approach(contacts[index], body.velocity))
+        if fastest < model.bounce_cutoff or fastest == 0.0:
             break
-        contact, velocity, spin = contacts[fastest], body.velocity, body.spin
-        _bounce(sim, contact, approach)
-        _log(sim, impacts, contact, velocity, spin)
+        _bounce(sim, contacts, impacts, (1.0 - tolerances.TIE) * fastest)
 
     for index in range(sim.contact_count):
         aim_collision(model, contacts[index])

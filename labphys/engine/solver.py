@@ -99,6 +99,63 @@ def _missing_push(contact: Contact, velocity: Vec) -> float:
 
 
 @inlined
+def _are_oblique(sim: Simulation, contacts: Rows[Contact]) -> bool:
+    for i in range(1, sim.contact_count):
+        if contacts[i].touching:
+            for j in range(i):
+                cosine = dot(contacts[i].here.normal, contacts[j].here.normal)
+                if contacts[j].touching and abs(cosine) > tolerances.OBLIQUE:
+                    return True
+    return False
+
+
+@inlined
+def _sweep_normals(sim: Simulation, contacts: Rows[Contact], velocity: Vec) -> Vec:
+    for index in range(sim.contact_count):
+        c = contacts[index]
+        if c.touching:
+            c.last_push = _missing_push(c, velocity)
+            c.push += c.last_push
+            velocity = velocity + c.last_push * c.here.normal
+    return velocity
+
+
+@inlined
+def _extrapolate(sim: Simulation, contacts: Rows[Contact], velocity: Vec) -> Vec:
+    """The normals of a wedge nearly undo each other, so each sweep adds the same small pushes
+    again. Add at once the multiple of them that the sweeps are heading for.
+    """
+    net, wanted, size, most = ZERO, 0.0, 0.0, math.inf
+    for index in range(sim.contact_count):
+        c = contacts[index]
+        if c.touching:
+            net, size = net + c.last_push * c.here.normal, size + abs(c.last_push)
+            wanted += c.last_push * (c.least_speed - dot(velocity, c.here.normal))
+            if c.last_push < 0.0:
+                most = min(most, -c.push / c.last_push)
+    if square(net) <= (tolerances.PARALLEL * size) ** 2:
+        return velocity
+    multiple = clamp(wanted / square(net), 0.0, most)
+    for index in range(sim.contact_count):
+        c = contacts[index]
+        if c.touching:
+            c.push = max(0.0, c.push + multiple * c.last_push)
+    return velocity + multiple * net
+
+
+@compiled
+def _solve_oblique_normals(sim: Simulation, contacts: Rows[Contact], velocity: Vec) -> Vec:
+    """Finish what one sweep does for normals at right angles, or friction would act on the rest."""
+    for _ in range(tolerances.OBLIQUE_SWEEPS):
+        if _normals_hold(sim, contacts, velocity, 0.01 * tolerances.ROUNDING):
+            break
+        velocity = _extrapolate(sim, contacts, _sweep_normals(sim, contacts, velocity))
+        velocity = _sweep_normals(sim, contacts, velocity)
+        sim.effort += sim.contact_count
+    return velocity
+
+
+@inlined
 def _oppose(motion: Vec, limit: float, is_fast: bool, heading: Vec) -> Vec:
     """The impulse, up to `limit`, against the momentum `motion`. It never reverses it."""
     if is_fast:
@@ -176,16 +233,13 @@ def solve(
             torque = cross(normal, c.rolling - c.friction) + c.twist * normal
             spin = spin + model.inverse_k * torque
 
-    passes = 0
+    passes, oblique = 0, touching > 1 and _are_oblique(sim, contacts)
     while touching:
         change, exact = 0.0, False
         # Normals go first, so that they carry whatever friction need not.
-        for index in range(sim.contact_count):
-            c = contacts[index]
-            if c.touching:
-                more = _missing_push(c, velocity)
-                c.push += more
-                velocity = velocity + more * c.here.normal
+        velocity = _sweep_normals(sim, contacts, velocity)
+        if oblique:
+            velocity = _solve_oblique_normals(sim, contacts, velocity)
         for index in range(sim.contact_count):
             c = contacts[index]
             if not c.touching:
@@ -209,6 +263,7 @@ def solve(
             c.friction, c.rolling, c.bed, c.twist = friction, rolling, bed, twist
             change = max(change, square(force) + square(torque) + more_twist * more_twist)
         passes += 1
+        sim.effort += sim.contact_count
         if exact and touching == 1:
             break
         if passes >= tolerances.PASSES or (

@@ -144,6 +144,7 @@ class Contact(Record):
     rolling: Vec
     twist: float
     bed: Vec
+    last_push: float  # What the latest sweep added to `push`.
 
     # Fixed for one solve.
     least_speed: float  # Along the normal.
@@ -248,6 +249,7 @@ class Simulation(Record):
     solved_for: float  # The half step that the contacts' impulses belong to.
     stale: bool  # Those impulses are no guide to the next solve.
     asleep: bool
+    effort: int  # Visits to a surface, by geometry or the solver, since Python called.
 
 
 class World(NamedTuple):

@@ -72,7 +72,9 @@ def _miss(contact: Contact) -> float:
 def _time_of_impact(model: Model, contact: Contact, velocity: Vec, h: float) -> float:
     """When the parabola through a free contact's gaps reaches the surface, or else `h`."""
     gap, speed = contact.here.gap, dot(velocity, contact.here.normal)
-    deepest = min(gap, -model.touch)
+    # A hop lower than a touch must land where it left. Landing deeper would feed the next hop.
+    is_hop = gap <= model.touch and speed > 0.0
+    deepest = min(gap, -model.touch * (tolerances.CLOSED if is_hop else 1.0))
     if contact.ahead.hidden or min(contact.ahead.gap, gap + speed * h) >= deepest:
         return h
     curve = (contact.ahead.gap - gap - speed * h) / (h * h)

@@ -83,10 +83,12 @@ def advance(world: World, tilts: Matrix, samples: Rows[Sample], first_tick: int,
     sim, contacts = world.simulation[0], world.contacts
     model = sim.model
     rate = float(tolerances.TICK_RATE * model.substeps)
-    impact_room = len(world.impacts) - tolerances.BOUNCES_AT_ONCE - len(contacts)
+    impact_room = len(world.impacts) - tolerances.BOUNCES_AT_ONCE - 2 * len(contacts)
     keeps_rows = len(samples) > 1
     sample = samples[0]
-    for _ in range(tolerances.STEPS_PER_CALL):
+    sim.effort = 0
+    while sim.effort < tolerances.EFFORT_PER_CALL:
+        sim.effort += 1
         begins_tick = sim.steps_left == 0
         if sim.outcome != RUNNING or (begins_tick and sim.tick >= stop):
             sample = samples[sim.tick - first_tick if keeps_rows else 0]

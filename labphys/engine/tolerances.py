@@ -20,10 +20,14 @@ FOOT_ITERATIONS = 40
 
 SOLVED = 2e-5  # of the loads. The solver stops when a pass changes no impulse by more.
 SOLVED_IMPACT = 1e-10  # m/s. The same for contacts that collide together.
-PASSES = 200  # Ends the solver where contacts nearly oppose each other, as in a wedge.
+PASSES = 200  # Ends the solver where friction has no one answer, as in a jam.
+OBLIQUE = 1e-3  # A cosine. Normals that are further from square disturb each other's solution.
+OBLIQUE_SWEEPS = 16  # Two normals need one; the four seats of a hole need about ten.
+PARALLEL = 1e-7  # rad. Opposed surfaces that meet at less are a slot, and no wedge.
 LOAD_CHANGE = 1e-6  # Relative. Footprint and sinkage are computed again past this change in load.
 LOAD_NEAR = 0.025  # Relative. Within this, one step of Halley's method gives a cube root to 5e-7.
 ROUNDING = 1e-12  # m/s. What is left of a speed that the contacts have cancelled.
+TIE = 1e-9  # Relative. Speeds or impulses this close differ by rounding alone.
 PARTING = 1e-6  # m/s. A contact that opens faster is released.
 AT_REST = 2e-5  # m/s. Slower than this is reported as rest. It never stops the ball.
 SLIPPING = 1e-6  # m/s. Slower slip is the solver's tolerance, and is not reported.
@@ -34,8 +38,8 @@ BOUNCES_AT_ONCE = 32
 BOUNCES_PER_STEP = 8
 
 SHORTEST_STEP = 1e-10  # s. A step this short is always accepted...
-SHORTEST_GROWTH = 1.02  # ...and each split raises that bound by this factor, so that time moves on.
+SHORTEST_GROWTH = 1.001  # ...and each split raises that bound by this much, so that time moves on.
 SLIVER = 1e-13  # s. Less than this left of a step is rounding, and is dropped.
 RECOVERY = 1.5  # After a step was halved, each next one may be this much longer.
 CORRECTIONS = 3  # Tries at landing a step on a curved surface before it is halved.
-STEPS_PER_CALL = 250_000  # About 0.1 s. Then Python gets its turn, so that Ctrl-C works.
+EFFORT_PER_CALL = 500_000  # About 20 ms. Then Python gets its turn, so that Ctrl-C works.
