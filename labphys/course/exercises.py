@@ -10,7 +10,7 @@ _STEEL, _TENNIS = Scenario(), Scenario("table_tennis")
 
 
 class Exercise(NamedTuple):
-    answer: float
+    answer: float  # An int is a count, and must be met exactly.
     hint: str
     mistakes: dict[float, str]
 
@@ -24,6 +24,8 @@ def _time_down(k: float) -> float:
 
 
 _DRAG = 0.5 * 1.2 * 0.47 * pi * _TENNIS.ball.radius**2 / _TENNIS.ball.mass
+# On the dome: the spring in degrees a metre, and the acceleration that a degree of tilt gives.
+WEAKEST_SPRING, SWING_PER_DEGREE = degrees(1 / 3.0075), G * radians(1) / 1.4
 _NO_TURNING = "That leaves out the turning. A rolling ball's inertia is (1 + k) times its mass."
 _SQUARE = "Energy and height go with the square of the speed."
 
@@ -50,6 +52,7 @@ EXERCISES = {
         {
             _time_down(0): _NO_TURNING,
             _time_down(0.4) / sqrt(2): "The distance is a·t²/2, not a·t².",
+            sqrt(2.8 / (G * tan(radians(10)))): "The pull is g·sin θ, not g·tan θ. Use g = 9.81.",
         },
     ),
     "race-2": Exercise(
@@ -83,6 +86,7 @@ EXERCISES = {
         {
             0.35: "That is the most that friction could give, not what it gives.",
             tan(radians(10)): "That would hold the ball still.",
+            2 / 7 * sin(radians(10)): "That is f over the weight. On a slope, N = m·g·cos θ.",
         },
     ),
     "slide-1": Exercise(
@@ -107,6 +111,15 @@ EXERCISES = {
         {
             24 / 49: "The ball also turns at the end. Count that energy.",
             5 / 7: "That is the share that is kept.",
+        },
+    ),
+    "slide-4": Exercise(
+        2 / 7 * 1.5,
+        "After the hit v is zero and Rω is as it was. Then v + k·Rω is conserved.",
+        {
+            (2 - 0.4 * 1.5) / 1.4: "That is with no object ball. The hit takes all of v.",
+            0.4 * 1.5: "That is k·Rω, which is shared between travel and spin. Divide by 1 + k.",
+            1.5: "The ball slides before it rolls, and friction slows the spin.",
         },
     ),
     "stop-1": Exercise(
@@ -158,7 +171,12 @@ EXERCISES = {
     "hill-1": Exercise(
         sqrt(G * (0.04**2 / 0.03 + 0.0075)),
         "N falls to zero when v² = g·(R_c + R).",
-        {sqrt(G * 0.04**2 / 0.03): "The centre moves on a circle of radius R_c + R."},
+        {
+            sqrt(G * 0.04**2 / 0.03): "The centre moves on a circle of radius R_c + R.",
+            sqrt(G * (0.04**2 / 0.03 + 0.0075 + 0.01 / 1.4)): (
+                "That is the speed on the flat, which the slider sets. The ball slows as it climbs."
+            ),
+        },
     ),
     "hill-2": Exercise(
         2 * pi * sqrt(1.4 * (0.04**2 / 0.03 - 0.0075) / G),
@@ -168,6 +186,7 @@ EXERCISES = {
             2
             * pi
             * sqrt(1.4 * 0.04**2 / 0.03 / G): "The centre moves on a circle of radius R_c − R.",
+            0.686: "That is a wide swing, from the board's own start. Start 1 mm from the bottom.",
         },
     ),
     "energy-1": Exercise(
@@ -196,12 +215,12 @@ EXERCISES = {
         {sqrt(1.4 * 3.0075 / G) * log(2): "From rest the growth is cosh, not a plain exponential."},
     ),
     "controller-2": Exercise(
-        degrees(1 / 3.0075),
+        WEAKEST_SPRING,
         "At a distance x the dome's slope is x/(R_c + R), and your tilt must exceed it.",
         {1 / 3.0075: "That is in radians a metre."},
     ),
     "trust-1": Exercise(
-        3**2,
+        3.0**2,
         "The error goes as the square of the step.",
         {3: "That would be a first-order method."},
     ),
