@@ -141,6 +141,7 @@ def test_numbers_in_prose_are_true():
         f"{math.degrees(math.atan(ice.floor.mu_s * (1 + 1 / ice.ball.k))):.0f}°",
         *(f"{value:g}" for value in (ice.bounce_cutoff, tennis.floor.e, cushion.wall.e)),
         "0.85",  # Lesson 12's guess, which the lesson runs.
+        f"{0.5 / ice.ball.k:g}",  # Lesson 4's most spin, from a tip half a radius off centre.
         "45°",  # Lesson 6 throws at (2, -2) m/s.
         "10°",  # Lesson 10's slope.
     }
