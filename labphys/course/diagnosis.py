@@ -15,7 +15,9 @@ _LIBRARIES = (
     "ipywidgets",
     "ipycanvas",
     "anywidget",
-    "openpyxl",
+    "python_calamine",
+    "chardet",
+    "av",
 )
 _EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas", "jupyterlab-plotly")
 

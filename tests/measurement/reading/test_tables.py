@@ -1,16 +1,21 @@
 import io
 import math
+import re
 import warnings
-from datetime import datetime
+import zipfile
+from ast import literal_eval
+from datetime import datetime, time
 
 import ipywidgets
 import numpy as np
 import openpyxl
 import pytest
+import xlwt
 
 import labphys as lp
 
 ROWS = [(0.0, 0.125, 1.5), (0.04, -0.25, 1.375), (0.08, 1.234, 1.25), (0.12, 2.5, 0.0015)]
+TABLE = [("t", "x", "y"), *ROWS]
 
 
 def text(
@@ -32,6 +37,59 @@ def workbook(**sheets):
             sheet.append(row)
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def xls(rows):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Raw Data")
+    for n, row in enumerate(rows):
+        for place, cell in enumerate(row):
+            sheet.write(n, place, cell)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def zipped(members):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def ods(rows, repeats=1):
+    def cell(value):
+        kind = "string" if isinstance(value, str) else "float"
+        return (
+            f'<table:table-cell office:value-type="{kind}" office:value="{value}">'
+            f"<text:p>{value}</text:p></table:table-cell>"
+        ).replace(f' office:value="{value}"' * (kind == "string"), "")
+
+    start = f'<table:table-row table:number-rows-repeated="{repeats}">'
+    table = "".join(f"{start}{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f'<body><table:table table:name="A">{table}</table:table></body>',
+        }
+    )
+
+
+def with_far(cell=None):
+    """A workbook whose last row has a height, and perhaps a stray value."""
+    book = openpyxl.Workbook()
+    for row in TABLE:
+        book.active.append(row)
+    book.active.row_dimensions[1_048_576].height = 20
+    if cell:
+        book.active[cell] = 1
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def named(name, data):
+    (file := io.BytesIO(data)).name = name
+    return file
 
 
 def read(data, **options):
@@ -81,6 +139,24 @@ FORMS = {
         Data=[["ball"], [], [None, "t", "x", "y"], *[(None, *row) for row in ROWS]],
     ),
     "xlsx of text": workbook(Data=[["t", "x", "y"], *[tuple(map(comma, row)) for row in ROWS]]),
+    "xlsx with a styled last row": with_far(),
+    "xlsx with times of day": workbook(
+        A=[TABLE[0], *[(time(0, 0, 0, round(t * 1e6)), x, y) for t, x, y in ROWS]]
+    ),
+    "xls": xls(TABLE),
+    "ods": ods(TABLE),
+    "phyphox's zip": zipped(
+        {"Raw Data.csv": text(), "meta/time.csv": "t,x\n5,5\n", "__MACOSX/._a.csv": "\0"}
+    ),
+    "named points": text("Video: Time (s),Video: X Marble (m),Video: Y Marble (m)"),
+    "a sensor's channel": text('Time (s) Run #2,"Position, Ch P3 (m)","Height, Ch P4 (m)"'),
+    "Italian": text("Tempo (s) Serie 3;Posizione (m) Serie 3;Altezza (m) Serie 3", ";", comma),
+    "other lengths and a frame count": text("t,x,y,x error (m),frame", tail=",0.1,7"),
+    "row numbers": "t x y\n"
+    + "".join(f"{n + 1} {t} {x} {y}\n" for n, (t, x, y) in enumerate(ROWS)),
+    "a clock": "t x y\n" + "".join(f"0:00:00:{t * 100:02.0f} {x} {y}\n" for t, x, y in ROWS),
+    "wide digits": text().replace("0.04", "０．０４"),
+    "units in the first of two headers": text("Time (ms),X (cm),Y\nt,x,y", scales=(1e3, 100, 1)),
 }
 
 
@@ -142,7 +218,7 @@ def test_one_of_several_tracks(data, track):
         (text(""), "no header.*columns=", {"columns": ["t", "x", "y"]}),
         (
             "Frame,x\n0,1\n1,2\n",
-            "time column.*time_unit",
+            "'frames'.*time_unit",
             {"columns": {"t": "Frame", "x": 1}, "time_unit": 1 / 30},
         ),
         (text("t,x (px),y (px)"), "'px'.*unit=", {"unit": 0.001}),
@@ -176,12 +252,25 @@ def test_ambiguity_names_the_argument_that_settles_it(data, words, settled_by):
         (text("t x y", " ").replace("-0.25 ", ""), "line 3: it has 2 cells"),
         ("", "no rows of numbers"),
         (bytes(range(256)) * 9, "no rows of numbers|not a table"),
-        (b"PK\x03\x04junk", "not a readable xlsx"),
-        (b"\xd0\xcf\x11\xe0", "old .xls"),
+        (b"PK\x03\x04junk", "not a table that can be read"),
+        (xls(TABLE)[:2000], "not a table that can be read"),
+        (with_far("Z1048576"), "limit of 200,000 rows.*stray cell"),
+        (with_far("XFD1048576"), "limit of 200,000 rows.*stray cell"),
+        (with_far("A200001"), "limit of 200,000 rows.*stray cell"),
+        (ods([[1] * 30], repeats=1_000_000), "limit of 200,000 rows"),
+        (zipped({"a.csv": b"0" * 20_000_001}), "unpacks to over the limit of 20 MB"),
+        ("t,x\n" + ("1," * 1000 + "\n") * 3001, "3,000,000 cells"),
+        (workbook(A=[*TABLE, [0.2, "#DIV/0!", 1]]), "line 6: '#DIV/0!'"),
+        (workbook(A=[*TABLE, [0.2, datetime(2020, 5, 1), 1]]), "line 6: '2020-05-01"),
+        ("t x\n0:00:00:01 1\n0:00:00:02 2\n", "frames or hundredths"),
+        ("0.5\n0.9\n", "use lp.read_bounces"),
+        (named("ball.cmbl", b"0 1\n"), "Logger Pro project.*Export As"),
+        (b"<Document>\n<Rows>\n1\n2\n", "Logger Pro project"),
+        (named("ball.trz", zipped({"a.trk": ""})), "Tracker project"),
         ("t,x\n" + "0,1\n" * 200_000, "limit of 200,000 rows"),
         (b"0" * 20_000_001, "limit of 20 MB"),
     ],
-    ids=range(14),
+    ids=range(27),
 )
 def test_nothing_is_misread_silently(data, words):
     with pytest.raises(ValueError, match=words):
@@ -200,13 +289,18 @@ def test_a_unit_that_contradicts_the_file_is_refused():
         b"0\n0,5\n0,9\n",
         b"time (ms)\n0\n500\n900\n",
         b"Interval (s)\n0.5\n0.4\n0\n",
+        b"Time interval (ms)\n500\n400\n",
+        "n;Δt (s)\n1;0,5\n2;0,4\n".encode(),
+        b"t\n0.9\n0.5\n0\n",
+        b"t\n00:00.00\n00:00.50\n00:00.90\n",
+        zipped({"All.csv": "Event time (s)\n0\n0.5\n0.9\n", "meta/a.csv": "time\n1\n"}),
         b'"Event time (s)","Interval (s)"\n0E0,5E-1\n5E-1,4E-1\n9E-1,\n',
         workbook(
             Simple=[["Start (s)", "Stop (s)"], [0, 0.5]],
             All=[["Event time (s)", "Interval (s)"], [0, 0.5], [0.5, 0.4], [0.9, 0]],
         ),
     ],
-    ids=range(6),
+    ids=range(11),
 )
 def test_bounce_times(data):
     assert list(lp.read_bounces(data).t) == pytest.approx([0, 0.5, 0.9])
@@ -235,5 +329,78 @@ def test_a_spoiled_first_or_last_time_is_not_taken_for_a_heading_or_a_footer(dat
 
 
 def test_columns_that_hold_only_notes_are_refused():
-    with pytest.raises(ValueError, match="no numbers in the columns of t"):
+    with pytest.raises(ValueError, match=r"picks no table.*columns=\[None, 't'\]"):
         lp.read_bounces(b"loud,0.5\nfaint,1.0\n", columns=["t"])
+
+
+def test_a_table_says_what_it_was_read_from():
+    data = text("ball\nt,x (cm),y (cm)").replace("\n0.08", "\n\n0.08").encode()
+    about = {"name": "a.csv", "unit": "cm", "unit_stated": True, "lines": (3, 4, 6, 7)}
+    assert read(named("a.csv", data)).attrs == about
+    assert read(FORMS["latest first"]).attrs["lines"] == (5, 4, 3, 2)
+    assert [read(text()).attrs[key] for key in ("unit", "unit_stated")] == ["m", False]
+
+
+@pytest.mark.parametrize("heading", ["", "Time (s)\n", "Gaps\n"])
+def test_intervals_are_not_taken_for_times_in_reverse(heading):
+    data = (heading + "0.8\n0.4\n0.2\n0.1\n").encode()
+    with pytest.warns(lp.MeasurementWarning, match="intervals"):
+        assert list(lp.read_bounces(data).t) == pytest.approx([0, 0.8, 1.2, 1.4, 1.5])
+
+
+def test_a_missing_bounce_time_is_reported():
+    with pytest.warns(lp.MeasurementWarning, match="left out 1 row.*line 3"):
+        assert list(lp.read_bounces(b"t\n0.5\nn/a\n1.4\n").t) == [0.5, 1.4]
+
+
+@pytest.mark.parametrize("columns", [None, {"t": "t", "x": "x", "y": "y"}, ["t", "x", "y"]])
+def test_a_summary_below_the_track_is_left_out_with_a_note(columns):
+    with pytest.warns(lp.MeasurementWarning, match="table below the track, from line 7"):
+        track = lp.read_track((text() + "\nPoints,Length\n4,3.1\n").encode(), columns=columns)
+    assert track.to_numpy() == pytest.approx(np.array(ROWS))
+
+
+STACKED = workbook(A=[["origin"], ["Mark", "t", "x"], ["o", 0, 9], [], ["marble"], *TABLE])
+TRIALS = "Run,t,x,y\nfirst,0,9,9\n,1,9,9\n" + "".join(f"last,{t},{x},{y}\n" for t, x, y in ROWS)
+
+
+@pytest.mark.parametrize(
+    ("data", "track"),
+    [(STACKED, "marble"), (STACKED, 1), (TRIALS, "last"), (TRIALS, 1), ("t,x\n0,9\n" + text(), 1)],
+    ids=range(5),
+)
+def test_tracks_below_one_another(data, track):
+    assert read(data, track=track).to_numpy() == pytest.approx(np.array(ROWS))
+
+
+@pytest.mark.parametrize(
+    ("reader", "data", "last_row"),
+    [
+        (lp.read_track, "0 5\n2 7\n", [2, 7, 0]),
+        (lp.read_track, "a,0,5,1,9\nb,2,7,3,9\n", [2, 7, 3]),
+        (lp.read_track, "Aika;Paikka\n0;5\n2;7\n", [2, 7, 0]),
+        (lp.read_track, "Area X Y Slice\n1 9 4 5 1\n2 9 6 7 3\n", [0.1, 6, 7]),
+        (lp.read_track, "Frame,x (px)\n0,500\n60,700\n", [2, 0.7, 0]),
+        (lp.read_track, "t,x,angle\n0,1,180\n", [0, 1, 0, math.pi]),
+        (lp.read_track, "t;x\n0;1,234\n", [0, 1234, 0]),
+        (lp.read_track, TRIALS, [1, 9, 9]),
+        (lp.read_track, STACKED, [0, 9, 0]),
+        (lp.read_track, zipped({"a.csv": "t,x\n1,2\n", "b.csv": text()}), [1, 2, 0]),
+        (lp.read_bounces, "loud,0.5\nfaint,0.9\n", [0.9]),
+        (lp.read_bounces, "Trial,t\n1,0.5\n1,0.9\n2,0.4\n2,0.7\n", [0.9]),
+    ],
+    ids=range(12),
+)
+def test_advice_works_when_followed(reader, data, last_row):
+    data, options = data.encode() if isinstance(data, str) else data, {}
+    for _ in range(3):
+        try:
+            table = reader(data, **options)
+            break
+        except lp.InputError as error:
+            key, value = re.search(
+                r"""(\w+)=(\[.*?\]|'.*?'|".*?"|[\d./]*\d)""", str(error)
+            ).groups()
+            options[key] = 1 / 30 if value == "1/30" else literal_eval(value)
+    assert options
+    assert list(table.iloc[-1]) == pytest.approx(last_row)
