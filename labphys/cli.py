@@ -29,7 +29,7 @@ def _add_job(commands: Any, name: str, help: str) -> Any:
         "--tilt", nargs=2, type=float, default=(0, 0), metavar=("X", "Y"), help="degrees"
     )
     tilt.add_argument("--autopilot", action="store_true")
-    add("--duration", type=float, help="seconds (default: 10, or 300 for the autopilot)")
+    add("--duration", type=float, help="seconds (default: 10, or what the autopilot needs)")
     add("--position", nargs="+", type=float, metavar="M", help="x y, or x y z")
     add("--velocity", nargs="+", type=float, default=(0, 0), metavar="M/S")
     spin = parser.add_mutually_exclusive_group()
@@ -79,7 +79,7 @@ def _dispatch(options: argparse.Namespace, extra: list[str]) -> None:
     elif options.command == "export":
         from .course.export import export
 
-        export(options.folder)
+        export(options.folder.expanduser())
     elif options.command == "check":
         from .course.diagnosis import report
 

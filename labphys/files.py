@@ -2,15 +2,17 @@
 
 import io
 import json
+import lzma
 import os
 import secrets
+import stat
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO, TextIO, TypeVar, cast
 
 import pydantic
 
@@ -23,8 +25,14 @@ Source = PathLike | bytes | memoryview | BinaryIO
 
 # For dataclasses that are read from files: a misspelt key must not be passed over.
 STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
-ZIP_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, RuntimeError
+# zipfile passes on whatever its parts raise for a damaged file.
+ZIP_ERRORS = (
+    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError),
+)
+DRAFT = ".labphys-draft"  # The ending of a file that is still being written.
 _ERRORS_SHOWN = 5
+_WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def _unwrapped(source: Any) -> Any:
@@ -87,7 +95,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return entries
 
 
-def check_format(document: Any, newest: int, name: str) -> None:
+def check_format(document: Any, newest: int, name: str) -> int:
     """Take the version number off a document. One typed without it is of the first version."""
     version = document.pop("format", 1) if isinstance(document, dict) else 1
     if type(version) not in (int, float) or version < 1:
@@ -97,6 +105,7 @@ def check_format(document: Any, newest: int, name: str) -> None:
             f"{name} has format {version}, and this labphys reads up to format {newest}. "
             "Upgrade labphys to open it."
         )
+    return int(version)
 
 
 @cache
@@ -126,20 +135,42 @@ def _describe(problem: Any) -> str:
     return f"{where}: {reason}" if where else reason
 
 
+def checked_target(path: PathLike) -> Path:
+    """Where `path` leads, if a file can be saved there."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise InputError(f"Cannot save {path}: it is a folder. Add a file name.")
+    if target.exists():
+        # The mode as well, because the administrator has access to everything.
+        if not (os.access(target, os.W_OK) and target.stat().st_mode & _WRITABLE):
+            raise InputError(f"Cannot save {path}: it is read-only. Choose another name.")
+        if not target.is_file():
+            return target
+    target = target.resolve()
+    if not target.parent.is_dir():
+        raise InputError(f"Cannot save {path}: its folder does not exist. Make the folder first.")
+    if not os.access(target.parent, os.W_OK):
+        raise InputError(f"Cannot save {path}: its folder is read-only. Choose another folder.")
+    return target
+
+
 @contextmanager
 def replacing(path: Target) -> Iterator[BinaryIO]:
-    """Open a file that takes the place of `path` only once it is complete."""
+    """Open a file that takes the place of `path` only once it is complete.
+
+    An open file, a pipe or a device is written to as it is.
+    """
     if not isinstance(path, str | os.PathLike):
-        if not hasattr(path, "write"):
+        if not hasattr(path, "write") or isinstance(path, io.TextIOBase):
             raise InputError(f"Give a path or a file opened with 'wb', not {shown(path)}.")
         yield path
         return
-    target = Path(path).expanduser().resolve()
-    if not target.parent.is_dir():
-        raise InputError(f"Cannot save {path}: its folder does not exist. Make the folder first.")
-    if target.is_dir():
-        raise InputError(f"Cannot save {path}: it is a folder. Add a file name.")
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    target = checked_target(path)
+    if target.exists() and not target.is_file():
+        with target.open("wb") as file:
+            yield file
+        return
+    draft = target.with_name(f".{secrets.token_hex(6)}{DRAFT}")
     try:
         with draft.open("xb") as file:
             if target.exists():
@@ -152,6 +183,15 @@ def replacing(path: Target) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+def write_text(path: Target | TextIO, pieces: Iterable[str]) -> None:
+    """Write to a path or to an open file of either kind."""
+    if isinstance(path, io.TextIOBase):
+        path.writelines(pieces)
+        return
+    with replacing(cast("Target", path)) as file:
+        file.writelines(piece.encode() for piece in pieces)
+
+
 def write_json(path: Target, document: dict[str, Any]) -> None:
     """Write a document with one line for each entry of a list, so that it is easy to edit."""
 
@@ -161,5 +201,4 @@ def write_json(path: Target, document: dict[str, Any]) -> None:
         return json.dumps(value, ensure_ascii=False)
 
     entries = ",\n".join(f'  "{key}": {lines(value)}' for key, value in document.items())
-    with replacing(path) as file:
-        file.write(f"{{\n{entries}\n}}\n".encode())
+    write_text(path, [f"{{\n{entries}\n}}\n"])

@@ -8,11 +8,6 @@ import labphys as lp
 from labphys.cli import main
 
 
-@pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 def test_run_writes_a_table_a_run_and_a_report(tmp_path):
     job = "--board plane --without air rolling --set ball.k=1 --tilt -30 0 --duration 2"
     main(f"run {job}".split())
@@ -59,9 +54,17 @@ def test_nothing_is_overwritten_unasked(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+def test_a_file_in_the_home_folder_is_not_overwritten_either(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "lap.csv").write_text("mine")
+    with pytest.raises(SystemExit, match="--force"):
+        main(["run", "--out=~/lap"])
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
+        ("sweep --out nodir/x --vary ball=stel", "folder does not exist"),
         ("run --ball stel", "steel"),
         ("run --set floor.e", "NAME=VALUE"),
         ("sweep --vary floor.e=a,b", "a number"),
