@@ -36,8 +36,8 @@ class Autopilot:
             max_tilt=checks.number("max_tilt", self.max_tilt, 1, PLAYER_TILT, "degrees"),
         )
 
-    def take_over(self, motion: Motion) -> None:
-        """Plan from where the ball is, and steer it from then on."""
+    def take_over(self, motion: Motion) -> float:
+        """Plan from where the ball is, and steer it from then on. Returns the plan's seconds."""
         s = motion.scenario
         g, radius = s.gravity, s.ball.radius
         resistance, per_speed, per_speed_squared = _losses(motion.record["model"], g)
@@ -69,7 +69,10 @@ class Autopilot:
             steepest=steepest * (1 - 1e-12),
             waypoint=0,
         )
-        motion.follow(_waypoints(route, radius, cruise, acceleration), pilot)
+        waypoints = _waypoints(route, radius, cruise, acceleration)
+        motion.follow(waypoints, pilot)
+        legs = np.hypot(*np.diff(route.points, axis=0).T)
+        return float(np.sum(legs / waypoints["speed"][:-1]))
 
 
 def _losses(model: Any, g: float) -> tuple[float, float, float]:

@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from .autopilot import Autopilot
+from .board import Board
 from .checks import InputError
 from .engine.records import Record
 from .engine.state import Sample, Tally
 from .scenario import Scenario
-from .simulation import Script, begin, drive
+from .script import Script, begin, drive, is_pilot
 
 _TICKS_PER_CHUNK = 100_000  # About 0.1 s of work, so that progress shows and Stop acts promptly.
 _SET_UP = 100  # A run's set-up, in ticks' worth of time.
@@ -34,6 +34,12 @@ class Case:
     def scenario(self) -> Scenario:
         changes = dict(zip(self.names, self.values, strict=True))
         return self.base.vary(changes) if changes else self.base
+
+    @property
+    def board(self) -> Board:
+        """The board as it was given, which is quicker to find than the scenario."""
+        is_varied = "board" in self.names
+        return self.values[self.names.index("board")] if is_varied else self.base.board
 
     def __eq__(self, other: object) -> bool:
         return (
@@ -66,7 +72,7 @@ def checked_scenarios(cases: Sequence[Case]) -> Iterator[Scenario]:
         try:
             s = case.scenario
             placing = s.board, s.ball.radius, id(case.script.start)
-            if placing not in placed or isinstance(case.script.tilt, Autopilot):
+            if placing not in placed or is_pilot(case.script.tilt):
                 begin(s, case.script)
                 placed.add(placing)
         except InputError as error:
@@ -80,8 +86,8 @@ def summarise(cases: Sequence[Case], stop: threading.Event | None = None) -> Any
         if stop and stop.is_set():
             break
         s = case.scenario
-        motion = begin(s, case.script)
-        drive(motion, case.script, last)
+        motion, script = begin(s, case.script)
+        drive(motion, script, last)
         record = motion.record
         summaries[row] = Summary.row(
             last=last[0],

@@ -11,7 +11,7 @@ from .batch import Case
 from .engine.state import AIRBORNE
 from .run import Run
 from .scenario import Scenario
-from .simulation import Tilt, checked_script, first_row
+from .script import Tilt, checked_script, first_row
 from .state import State
 
 

@@ -134,9 +134,14 @@ class Ball(Coefficients):
         checks.instance("notes", self.notes, str, '"polished glass, 21 °C"')
         like = checks.choice("ball", self.like, BALLS)
         unknown = [key for key in ("k", "modulus", "poisson") if getattr(self, key) is None]
-        borrowed = {key: ledger().balls[like][key].value for key in unknown}
-        checks.settle(self, like=like, fitted=tuple(self.fitted), **borrowed)
+        checks.settle(self, like=like, fitted=tuple(self.fitted))
+        known = plain(ledger().balls[like]) | self.fitted_on("")
+        checks.settle(self, **{key: known[key] for key in unknown})
         super().__post_init__()
+
+    def fitted_on(self, surface: str) -> dict[str, float]:
+        """The values that were fitted on this floor or wall, or with "", for the ball itself."""
+        return {entry.quantity: entry.value for entry in self.fitted if entry.on == surface}
 
     @property
     def density(self) -> float:
@@ -208,7 +213,7 @@ def _pair(ball: Ball, name: str) -> Surface:
     values = plain(ledger().pairs[ball.like][entry.pair]) | plain(entry.elasticity)
     for key in ("b0", "b1"):
         values[key] = values.pop(f"{key}_over_radius") * ball.radius
-    fitted = {entry.quantity: entry.value for entry in ball.fitted if entry.on == name}
+    fitted = ball.fitted_on(name)
     values |= fitted
     # A borrowed μ gives way to a fitted one.
     if "mu_s" not in fitted:

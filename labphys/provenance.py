@@ -45,9 +45,10 @@ def entries(s: Scenario) -> Iterator[Entry]:
         group, _, key = name.rpartition(".")
         part, values = _stock_values(s, group)
         stock = values.get(_STATED_AS.get(key, key))
+        found = fitted.get(("" if group == "ball" else part, key))
         if name in tuning:
             basis, source = "tuned", f"The material's own value is {s.untuned().value(name):.4g}."
-        elif found := fitted.get(("" if group == "ball" else part, key)):
+        elif found and found.value == s.value(name):
             basis, source = "fitted", f"± {found.error:.2g}. {s.ball.notes}"
         elif borrowed and group == "ball":
             basis, source = "assumed", f"Given with the ball, or borrowed. {s.ball.notes}"

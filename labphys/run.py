@@ -1,14 +1,18 @@
 """One finished run."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, TextIO
+
+import numpy as np
 
 from . import checks, files, run_file
+from .engine.state import Sample
 from .scenario import Scenario
+from .script import Script, begin, checked_script, drive, first_row, is_pilot
 from .state import State
-from .tables import UNITS, Columns, spelt_out, write_csv
+from .tables import UNITS, Columns, columns_of, csv_text, spelt_out
 from .tilts import Tilts
 
 if TYPE_CHECKING:
@@ -17,10 +21,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """What a ball did. `lp.simulate(run.scenario, tilt=run.tilts, start=run.start)` repeats it.
+    """What a ball did.
 
     `outcome` is "goal", "hole", "edge", "timeout" or "stopped", and `duration` is when that came.
-    `assisted` marks a run that the autopilot steered, or that was played in slow motion.
+    `assisted` marks a run that the autopilot steered, that was played in slow motion, or that
+    carried on from another. `note` says if the tables do not end as the run was recorded to.
     """
 
     scenario: Scenario
@@ -31,6 +36,7 @@ class Run:
     duration: float
     assisted: bool
     columns: Callable[[str], Columns]
+    note: str = ""
 
     @property
     def tuned(self) -> bool:
@@ -57,23 +63,62 @@ class Run:
 
         return pd.DataFrame(spelt_out(self.columns(table)))
 
-    def save(self, path: files.Target, results: bool = True) -> None:
+    def replay(self) -> "Run":
+        """The same run computed again, from its start and its tilts."""
+        again = replayed(self.scenario, self.start, self.tilts)
+        was_left = self.outcome == "stopped" and again.outcome == "timeout"
+        outcome = self.outcome if was_left else again.outcome
+        return replace(again, start=self.start, outcome=outcome, assisted=self.assisted)
+
+    def save(self, path: files.Target, results: run_file.Results = True) -> None:
         """Write the run to one file, for `lp.load`.
 
-        Without `results` the file is far smaller, and its tables are computed again when used.
+        `results="compact"` rounds the tables to a millionth of each column's range, in a far
+        smaller file. `results=False` leaves them out, to be computed again when it is opened.
         """
         with files.replacing(path) as file:
             run_file.write(file, vars(self), results)
 
-    def to_csv(self, path: files.Target, table: str = "samples") -> None:
+    def to_csv(self, path: files.Target | TextIO, table: str = "samples") -> None:
         """Write "samples" (with the energy beside them), "energy" or "impacts", with units."""
         table = checks.choice("table", table, UNITS)
         columns, units = self.columns(table), UNITS[table]
         if table == "samples":
             columns, units = columns | self.columns("energy"), units | UNITS["energy"]
-        with files.replacing(path) as file:
-            write_csv(file, columns, units)
+        files.write_text(path, csv_text(columns, units))
+
+    @property
+    def ending(self) -> str:
+        """Such as "goal after 12.30 s"."""
+        return f"{self.outcome} after {self.duration:.2f} s"
 
     def __repr__(self) -> str:
-        marks = ", tuned" * self.tuned + ", assisted" * self.assisted
-        return f"<Run: {self.scenario.label}{marks}, {self.outcome} after {self.duration:.2f} s>"
+        marks = [mark for mark in ("tuned", "assisted") if getattr(self, mark)]
+        words = ", ".join([self.scenario.label, *marks, self.ending])
+        return f"<Run: {words}. {self.note}>" if self.note else f"<Run: {words}>"
+
+
+def perform(scenario: Scenario, script: Script) -> Run:
+    motion, script = begin(scenario, script)
+    # Pages that a short run never reaches cost no memory, and are given back below.
+    samples = np.empty(script.ticks + 1, Sample.dtype)
+    tilts = drive(motion, script, samples)[: motion.tick].copy()
+    samples.resize(motion.tick + 1, refcheck=False)
+    if script.ticks == 0:
+        samples = first_row(scenario, script.start, script.tilt)
+    outcome, duration = "timeout" if motion.running else motion.outcome, float(samples["t"][-1])
+    return Run(
+        scenario=scenario,
+        start=script.start,
+        tilts=Tilts.of(tilts, duration if outcome == "timeout" else None, script.substeps),
+        substeps=script.substeps,
+        outcome=outcome,
+        duration=duration,
+        assisted=is_pilot(script.tilt),
+        columns=partial(columns_of, samples, motion.take_impacts(), scenario.ball),
+    )
+
+
+def replayed(scenario: Scenario, start: State, tilts: Tilts) -> Run:
+    start = replace(start, position=start.position or scenario.board.start)
+    return perform(scenario, checked_script(tilts, None, start, None))

@@ -2,16 +2,17 @@
 
 import io
 import json
+import math
 import zipfile
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
-from typing import Annotated, Any, BinaryIO
+from dataclasses import asdict, dataclass, field, fields
+from typing import Annotated, Any, BinaryIO, Literal
 
 import numpy as np
 import pydantic
 from numpy.typing import NDArray
 
-from . import checks, files
+from . import checks, files, run_migrations
 from .board import board_from
 from .checks import InputError
 from .engine.state import OUTCOMES
@@ -20,13 +21,16 @@ from .materials import Air, Ball, Sand, Surface
 from .motion import MOST_IMPACTS
 from .scenario import Scenario
 from .state import State
-from .tables import UNITS, WORDS
+from .tables import UNITS, WORDS, Columns
 from .tilts import LONGEST_RUN, MOST_SUBSTEPS, Tilts, checked_rows
 
-FORMAT = 1
+FORMAT = 2
+Results = bool | Literal["compact"]
+_COMPACT_BITS = 20
 _HEADER = "run.json"
 _MEGABYTES = 1000
 _HEADER_BYTES = 10**7
+_AS_THEY_ARE = "start", "substeps", "outcome", "duration", "assisted", "note"
 _Seconds = Annotated[float, pydantic.Field(ge=0, le=LONGEST_RUN)]
 
 
@@ -55,22 +59,59 @@ class _Header:
     assisted: bool
     ticks: Annotated[int, pydantic.Field(ge=0, le=LONGEST_RUN * TICK_RATE)]
     impacts: Annotated[int, pydantic.Field(ge=0, le=2 * MOST_IMPACTS)] | None  # None: no results.
+    rows: Annotated[int, pydantic.Field(ge=1, le=LONGEST_RUN * TICK_RATE + 1)] | None = None
+    own_values: dict[str, float] = field(default_factory=dict)  # Of the numbers that were tuned.
+    steps: dict[str, float] = field(default_factory=dict)  # Of the columns that are rounded.
+    note: str = ""
 
 
-def _dtype(column: str) -> str:
-    return "i1" if column in WORDS else "<f8"
+def _words(member: str) -> tuple[str, ...]:
+    return WORDS.get(member.partition("/")[2], ())
 
 
-def write(file: BinaryIO, run: Mapping[str, Any], results: bool) -> None:
+def _dtype(member: str) -> str:
+    return "i1" if _words(member) else "<f8"
+
+
+def _step(values: NDArray[np.float64]) -> float:
+    """A power of two, so that rounding to it is the only error."""
+    return math.ldexp(1.0, max(math.frexp(abs(values).max())[1] - _COMPACT_BITS, -1000))
+
+
+def _squeezed(values: NDArray[np.float64], step: float) -> bytes:
+    """Second differences of a smooth column are small, so most of their bytes' planes are empty."""
+    counts = np.diff(np.round(values / step).astype("<i4"), 2, prepend=np.zeros(2, "<i4"))
+    return (counts + 128).view("u1").reshape(-1, 4).T.tobytes()
+
+
+def _unsqueezed(data: bytes, step: float) -> NDArray[np.float64]:
+    counts = np.frombuffer(data, "u1").reshape(4, -1).T.copy().view("<i4").ravel() - 128
+    return np.cumsum(counts.cumsum(), dtype=np.float64) * step
+
+
+def write(file: BinaryIO, run: Mapping[str, Any], results: Results) -> None:
     """Write a run, given as its fields."""
-    parts = {entry.name: getattr(run["scenario"], entry.name) for entry in fields(Scenario)}
+    if results not in (True, False, "compact"):
+        raise InputError(f'results is {checks.shown(results)}. Give True, False or "compact".')
+    s: Scenario = run["scenario"]
+    parts = {entry.name: getattr(s, entry.name) for entry in fields(_StoredScenario)}
     tables = {table: run["columns"](table) for table in UNITS if results}
+    members = {f"{table}/{key}": tables[table][key] for table in tables for key in tables[table]}
+    steps = {
+        member: _step(values)
+        for member, values in members.items()
+        if results == "compact" and not member.startswith("impacts/")
+        if not member.endswith(("/t", "/regime"))
+    }
     header = {
         "format": FORMAT,
-        "scenario": parts | {"board": parts["board"].document()},
-        **{key: run[key] for key in ("start", "substeps", "outcome", "duration", "assisted")},
+        "scenario": parts | {"board": s.board.document()},
+        "own_values": {name: s.untuned().value(name) for name in s.tuning},
+        **{key: run[key] for key in _AS_THEY_ARE},
         "ticks": len(run["tilts"]),
+        "rows": len(tables["samples"]["t"]) if results else None,
         "impacts": len(tables["impacts"]["t"]) if results else None,
+        "steps": steps,
     }
     # Doubles hardly compress, so the fastest level gets nearly all there is: the idle columns.
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -82,9 +123,11 @@ def write(file: BinaryIO, run: Mapping[str, Any], results: bool) -> None:
 
         add(_HEADER, json.dumps(header, default=asdict).encode())
         add("tilts", run["tilts"].astype("<f8").tobytes())
-        for table, columns in tables.items():
-            for name, values in columns.items():
-                add(f"{table}/{name}", values.astype(_dtype(name)).tobytes())
+        for member, values in members.items():
+            if member in steps:
+                add(member, _squeezed(values, steps[member]))
+            else:
+                add(member, values.astype(_dtype(member)).tobytes())
 
 
 def read(source: files.Source) -> dict[str, Any]:
@@ -95,7 +138,7 @@ def read(source: files.Source) -> dict[str, Any]:
             return _read(archive, name)
     except InputError:
         raise
-    except (*files.ZIP_ERRORS, LookupError, ValueError) as error:
+    except files.ZIP_ERRORS as error:
         raise InputError(
             f"{name} is damaged, or is not a run saved by labphys ({error}). "
             "Save or download it again."
@@ -105,36 +148,38 @@ def read(source: files.Source) -> dict[str, Any]:
 def _read(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
     with archive.open(_HEADER) as member:
         document = files.parse_json(member.read(_HEADER_BYTES), name)
-    files.check_format(document, FORMAT, name)
+    version = files.check_format(document, FORMAT, name)
     header = files.build(_Header, document, name)
     parts = vars(header.scenario) | {"board": board_from(header.scenario.board, name)}
-    tilts = checked_rows(_column(archive, "tilts", "tilts", 2 * header.ticks).reshape(-1, 2))
+    s = Scenario.from_parts(**parts)
+    own_values = run_migrations.own_values_of_format_1(s) if version == 1 else header.own_values
+    tilts = checked_rows(_column(archive, header, "tilts", 2 * header.ticks).reshape(-1, 2))
     outcome = checks.choice("outcome", header.outcome, OUTCOMES)
     cut_short = header.duration if outcome == "timeout" else None
-    run = {
-        "scenario": Scenario.from_parts(**parts),
-        "start": header.start,
+    run = {key: getattr(header, key) for key in _AS_THEY_ARE} | {
+        "scenario": s.tuned_from(own_values),
         "tilts": Tilts.of(tilts, cut_short, header.substeps),
-        "substeps": header.substeps,
         "outcome": outcome,
-        "duration": header.duration,
-        "assisted": header.assisted,
     }
     if header.impacts is None:
         return run
-    tables = {}
+    tables: dict[str, Columns] = {}
     for table, units in UNITS.items():
-        count = header.impacts if table == "impacts" else header.ticks + 1
-        tables[table] = {key: _column(archive, f"{table}/{key}", key, count) for key in units}
+        count = header.impacts if table == "impacts" else header.rows or header.ticks + 1
+        keys = [key for key in units if version > 1 or key not in ("loss_normal", "loss_friction")]
+        tables[table] = {key: _column(archive, header, f"{table}/{key}", count) for key in keys}
+    if version == 1:
+        tables["impacts"] |= run_migrations.impact_losses_of_format_1(tables["impacts"], s.ball)
     return run | {"columns": tables.__getitem__}
 
 
-def _column(archive: zipfile.ZipFile, member: str, column: str, count: int) -> NDArray[Any]:
-    dtype = np.dtype(_dtype(column))
+def _column(archive: zipfile.ZipFile, header: _Header, member: str, count: int) -> NDArray[Any]:
+    step, words = header.steps.get(member), _words(member)
+    dtype = np.dtype("<i4" if step else _dtype(member))
     if archive.getinfo(member).file_size != count * dtype.itemsize:
         raise ValueError(f"{member} has the wrong length")
-    values = np.frombuffer(archive.read(member), dtype)
-    allowed = np.isin(values, range(len(WORDS[column]))) if column in WORDS else np.isfinite(values)
-    if not allowed.all():
+    data = archive.read(member)
+    values = _unsqueezed(data, step) if step else np.frombuffer(data, dtype)
+    if not (np.isin(values, range(len(words))) if words else np.isfinite(values)).all():
         raise ValueError(f"{member} holds impossible values")
     return values

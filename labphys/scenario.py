@@ -2,22 +2,24 @@
 
 import itertools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from . import boards, checks
 from .board import Board
 from .checks import InputError
 from .materials import AIR, SAND, Air, Ball, Sand, Surface, surface_from
-from .parameters import BALLS, FLOORS, WALLS, ledger
-from .shelf import ball_from, balls
+from .parameters import BALLS, FLOORS, WALLS, ledger, plain
+from .shelf import ball_from
 
 SURFACE_ROLES = ("floor", "wall", "rim")
 _RIM = "hardwood"
 _GROUPS: dict[str, Any] = {"ball": Ball, **dict.fromkeys(SURFACE_ROLES, Surface)}
 _GROUPS |= {"air": Air, "sand": Sand}
 _WORLD = {"gravity": (0, 1000, "m/s²"), "bounce_cutoff": (1e-6, 100, "m/s")}
-_WHOLE = ("ball", "floor", "wall", "board")
+_PARTS = (*_GROUPS, *_WORLD)
+_MATERIALS = {"ball": BALLS, "floor": FLOORS, "wall": WALLS}
+_WHOLE = (*_MATERIALS, "board")
 NUMBERS = {
     f"{g}.{key}": limits for g, kind in _GROUPS.items() for key, limits in kind.RANGES.items()
 }
@@ -62,6 +64,8 @@ class Scenario:
     sand: Sand
     gravity: float
     bounce_cutoff: float
+    # The parts before any was tuned. Kept here, so that no later change to a material alters them.
+    _own: dict[str, Any] = field(compare=False)
 
     def __init__(
         self,
@@ -70,17 +74,11 @@ class Scenario:
         wall: str | Surface = "hardwood",
         board: Board | None = None,
     ) -> None:
-        sphere = ball_from(ball)
-        self._settle(
-            ball=sphere,
-            floor=surface_from(floor, "floor", sphere),
-            wall=surface_from(wall, "wall", sphere),
-            rim=surface_from(_RIM, "wall", sphere),
-            board=boards.maze() if board is None else board,
-            air=AIR,
-            sand=SAND,
-            **{key: entry.value for key, entry in ledger().world.items()},
-        )
+        world = {"air": AIR, "sand": SAND, **plain(ledger().world)}
+        chosen = {"ball": ball, "floor": floor, "wall": wall}
+        board = boards.maze() if board is None else board
+        self._settle(**_loaded(world, chosen), board=board, _own=_loaded(world, _stock(chosen)))
+        self.board.check_goal(self.ball.radius)
 
     def _settle(self, **parts: Any) -> None:
         radius = parts["ball"].radius
@@ -97,10 +95,15 @@ class Scenario:
 
     @classmethod
     def from_parts(cls, **parts: Any) -> "Scenario":
-        """A scenario from all nine of its fields."""
+        """A scenario from all its fields."""
         scenario = object.__new__(cls)
         scenario._settle(**parts)
         return scenario
+
+    def tuned_from(self, own_values: Mapping[str, float]) -> "Scenario":
+        """The same scenario, whose materials' own values are its present ones but for these."""
+        own = _changed({key: getattr(self, key) for key in _PARTS}, own_values)
+        return self.from_parts(**self.__dict__ | {"_own": own})
 
     def vary(self, changes: Mapping[str, Any]) -> "Scenario":
         """A checked copy with the named values changed, such as `{"floor.mu_s": 0.5}`.
@@ -109,28 +112,14 @@ class Scenario:
         """
         checks.instance("The changes", changes, Mapping, '{"floor.mu_s": 0.5}')  # type: ignore[type-abstract]
         parts = dict(self.__dict__)
-        numbers: dict[str, dict[str, Any]] = {}
-        for name, value in changes.items():
-            if name in _WORLD or name == "board":
-                parts[name] = value
-            elif name in NUMBERS:
-                group, key = name.split(".")
-                numbers.setdefault(group, {})[key] = value
-            elif name not in _WHOLE:
-                raise InputError(checks.unknown("setting", name, [*_WHOLE, *NUMBERS]))
-        if "ball" in changes:
-            parts["ball"] = ball_from(changes["ball"])
-            parts["rim"] = surface_from(_RIM, "wall", parts["ball"])
-        for role in ("floor", "wall"):
-            if role in changes or "ball" in changes:
-                surface = changes.get(role, parts[role].name)
-                parts[role] = surface_from(surface, role, parts["ball"])
-        for group, values in numbers.items():
-            try:
-                parts[group] = parts[group].changed(values)
-            except InputError as error:
-                raise InputError(f"{group}.{error}") from None
-        return self.from_parts(**parts)
+        if chosen := {name: changes[name] for name in _MATERIALS if name in changes}:
+            parts = _loaded(parts, chosen) | {"_own": _loaded(self._own, _stock(chosen))}
+        parts["board"] = changes.get("board", self.board)
+        numbers = {name: value for name, value in changes.items() if name not in _WHOLE}
+        varied = self.from_parts(**_changed(parts, numbers))
+        if varied.board is not self.board or varied.ball.radius != self.ball.radius:
+            varied.board.check_goal(varied.ball.radius)
+        return varied
 
     def value(self, name: str) -> float:
         """The number that `vary` knows by this name."""
@@ -155,24 +144,21 @@ class Scenario:
 
     def untuned(self) -> "Scenario":
         """The same materials and board with their own values."""
-        ball = balls().get(self.ball.name, self.ball)
-        floor = self.floor.name if self.floor.name in FLOORS else self.floor
-        wall = self.wall.name if self.wall.name in WALLS else self.wall
-        plain = Scenario(ball, floor, wall, boards.plane())
-        checks.settle(plain, board=self.board)  # The ball's own size may not suit this board.
-        return plain
+        own = object.__new__(Scenario)  # Unchecked: the ball's own size may not suit this board.
+        checks.settle(own, **self._own, board=self.board, _own=self._own)
+        return own
 
     @property
     def tuning(self) -> dict[str, float]:
         """The numbers that differ from the materials' own."""
-        plain = self.untuned()
-        if plain == self:
+        own = self.untuned()
+        if own == self:
             return {}
-        return {name: self.value(name) for name in NUMBERS if self.value(name) != plain.value(name)}
+        return {name: self.value(name) for name in NUMBERS if self.value(name) != own.value(name)}
 
     @property
     def tuned(self) -> bool:
-        return self.untuned() != self
+        return bool(self.tuning)
 
     @property
     def label(self) -> str:
@@ -183,6 +169,43 @@ class Scenario:
         names = ", ".join(repr(part.name) for part in (self.ball, self.floor, self.wall))
         text = f"Scenario({names}, {self.board})"
         return f"{text}.vary({self.tuning})" if self.tuned else text
+
+
+def _loaded(parts: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
+    """`parts` with other materials. Another ball has its own values on every surface."""
+    parts = dict(parts)
+    if "ball" in chosen:
+        parts["ball"] = ball_from(chosen["ball"])
+        parts["rim"] = surface_from(_RIM, "wall", parts["ball"])
+    for role in ("floor", "wall"):
+        if role in chosen or "ball" in chosen:
+            surface = chosen[role] if role in chosen else parts[role].name
+            parts[role] = surface_from(surface, role, parts["ball"])
+    return parts
+
+
+def _stock(chosen: dict[str, Any]) -> dict[str, Any]:
+    """The materials, with the stock one in place of any that bears its name."""
+    return {
+        role: given.name if getattr(given, "name", None) in _MATERIALS[role] else given
+        for role, given in chosen.items()
+    }
+
+
+def _changed(parts: dict[str, Any], numbers: Mapping[str, Any]) -> dict[str, Any]:
+    groups: dict[str, dict[str, Any]] = {}
+    for name, value in numbers.items():
+        if name not in NUMBERS:
+            raise InputError(checks.unknown("setting", name, [*_WHOLE, *NUMBERS]))
+        group, _, key = name.rpartition(".")
+        groups.setdefault(group, {})[key] = value
+    parts = parts | groups.pop("", {})
+    for group, values in groups.items():
+        try:
+            parts[group] = parts[group].changed(values)
+        except InputError as error:
+            raise InputError(f"{group}.{error}") from None
+    return parts
 
 
 def checked_scenario(scenario: Any) -> Scenario:

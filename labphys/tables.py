@@ -1,7 +1,7 @@
 """A run's three tables: their columns, their units, and how they come from the engine's rows."""
 
-from collections.abc import Mapping
-from typing import Any, BinaryIO
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import orjson
@@ -47,6 +47,7 @@ UNITS: Mapping[str, dict[str, str]] = {
         ("normal_impulse tangential_impulse", "N s"),
         ("x y z", "m"),
         ("normal_x normal_y normal_z", ""),
+        ("loss_normal loss_friction", "J"),
     ),
 }
 # These columns are kept as small integers that index their words.
@@ -114,6 +115,8 @@ def impact_columns(rows: Any, ball: Ball) -> Columns:
         "tangential_impulse": ball.mass * rows["tangential_impulse"],
         **_split("", rows["position"]),
         **_split("normal_", rows["normal"]),
+        "loss_normal": ball.mass * rows["loss_normal"],
+        "loss_friction": ball.mass * rows["loss_friction"],
     }
 
 
@@ -130,12 +133,12 @@ def spelt_out(columns: Columns) -> Columns:
     return columns | {name: np.array(WORDS[name], object)[columns[name]] for name in coded}
 
 
-def write_csv(file: BinaryIO, columns: Columns, units: dict[str, str]) -> None:
+def csv_text(columns: Columns, units: dict[str, str]) -> Iterator[str]:
     """orjson writes every digit of a float, many times faster than pandas does."""
-    file.write(",".join(with_unit(name, units[name]) for name in columns).encode() + b"\n")
+    yield ",".join(with_unit(name, units[name]) for name in columns) + "\n"
     values = spelt_out(columns).values()
     for first in range(0, len(columns["t"]), _ROWS_AT_ONCE):
         rows = zip(
             *(column[first : first + _ROWS_AT_ONCE].tolist() for column in values), strict=True
         )
-        file.writelines(orjson.dumps(row)[1:-1] + b"\n" for row in rows)
+        yield orjson.dumps(list(rows))[2:-2].replace(b"],[", b"\n").decode() + "\n"

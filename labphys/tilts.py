@@ -28,11 +28,23 @@ class Tilts(np.ndarray[Any, np.dtype[np.float64]]):
     substeps: int | None = None
 
     @classmethod
-    def of(cls, rows: NDArray[np.float64], duration: float | None, substeps: int) -> "Tilts":
+    def of(cls, rows: NDArray[np.float64], duration: float | None, substeps: int | None) -> "Tilts":
         tilts = rows.view(cls)
         tilts.duration, tilts.substeps = duration, substeps
         tilts.flags.writeable = False
         return tilts
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Tilts.of, (np.asarray(self), self.duration, self.substeps)
+
+    def __reduce_ex__(self, _: Any) -> tuple[Any, ...]:
+        return self.__reduce__()
+
+    def __copy__(self) -> "Tilts":
+        return Tilts.of(np.array(self), self.duration, self.substeps)
+
+    def __deepcopy__(self, _: Any) -> "Tilts":
+        return self.__copy__()
 
     def __repr__(self) -> str:
         return repr(np.asarray(self))

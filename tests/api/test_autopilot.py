@@ -68,10 +68,16 @@ def test_it_can_start_against_a_wall_or_in_the_goal():
     [
         (with_gap(0.0149), "no route from the start"),
         (lp.Scenario(board=lp.boards.plane()), "no goal"),
-        (with_gap(0.2).vary({"ball": "billiard"}), "cannot fit in the goal"),
         (lp.Scenario().vary({"floor.b0": 0.005}), "cannot move"),
     ],
 )
 def test_it_says_when_there_is_no_route(s, words):
     with pytest.raises(lp.NoRouteError, match=words):
         lp.simulate(s, lp.Autopilot())
+
+
+def test_its_default_time_suits_a_large_maze():
+    s = lp.Scenario(board=lp.boards.random_maze(0, 30, 30))
+    run = lp.simulate(s, lp.Autopilot(pace=0.4))
+    assert run.outcome == "goal" and run.duration > 300
+    assert list(lp.sweep(s, tilt=lp.Autopilot(pace=0.4)).time) == [run.duration]

@@ -1,5 +1,9 @@
+import copy
 import io
 import json
+import os
+import pickle
+import threading
 import zipfile
 from pathlib import Path
 
@@ -62,6 +66,93 @@ def test_files_of_format_1_keep_opening():
     assert lp.load_ball(STORED / "format-1-ball.json") == run.scenario.ball
 
 
+def test_format_1_gains_the_split_of_each_impacts_loss():
+    run = lp.load(STORED / "format-1-oblique.labphys")
+    parts = run.impacts[["loss_normal", "loss_friction"]]
+    assert (parts > 0).all(axis=None)
+    assert parts.sum(axis=None) == pytest.approx(run.energy.loss_impact.iloc[-1], rel=1e-9)
+
+
+def test_a_stock_value_that_has_changed_since_does_not_make_a_run_tuned():
+    run = lp.load(STORED / "format-1-oblique.labphys")
+    assert run.scenario.floor.e == 0.85 != lp.Scenario("table_tennis").floor.e
+    assert not run.tuned and not lp.load(saved(run)).tuned
+    assert lp.load(STORED / "format-1-tilts.labphys").scenario.tuning == {"floor.e": 0.3}
+
+
+def test_files_of_format_2_keep_opening():
+    exact, compact = (lp.load(STORED / f"format-2{kind}.labphys") for kind in ("", "-compact"))
+    assert exact.impacts.t[0] == pytest.approx((2 * 0.05 / 9.81) ** 0.5, rel=1e-3)
+    assert exact.scenario.tuning == compact.scenario.tuning == {"floor.e": 0.3}
+    assert list(compact.samples.z) == pytest.approx(list(exact.samples.z), abs=1e-7)
+
+
+def test_compact_results_are_right_to_a_millionth_and_far_smaller():
+    run = lp.simulate(lp.Scenario("rubber"), lp.Autopilot())
+    run.save(file := io.BytesIO(), "compact")
+    kept = lp.load(file.getvalue())
+    assert 3 * len(file.getvalue()) < len(saved(run))
+    for table in ("samples", "energy"):
+        exact, rounded = (getattr(each, table).select_dtypes("number") for each in (run, kept))
+        assert ((exact - rounded).abs() <= 1e-6 * exact.abs().max()).all(axis=None)
+    assert kept.samples[["t", "regime"]].equals(run.samples[["t", "regime"]])
+    assert kept.replay().samples.equals(run.samples)
+
+
+def test_tilts_alone_keep_their_outcome_and_say_if_the_replay_ends_otherwise():
+    lp.simulate(lp.Scenario(), lp.Autopilot()).save(file := io.BytesIO(), results=False)
+    assert lp.load(file.getvalue()).note == ""
+    steeper = rewritten(file.getvalue(), "tilts", lambda old: (3 * np.frombuffer(old)).tobytes())
+    with pytest.warns(UserWarning, match="as goal after .* which gives (hole|timeout)"):
+        run = lp.load(steeper)
+    with pytest.warns(UserWarning, match="as goal after"):
+        assert lp.load(saved(run)).samples.equals(run.samples)
+    assert run.outcome == "goal" and run.note in repr(run)
+
+
+@pytest.mark.parametrize(
+    "copied", [copy.copy, copy.deepcopy, lambda r: pickle.loads(pickle.dumps(r))]
+)
+def test_a_copy_replays_as_the_run_does(run, copied):
+    twin = copied(run)
+    assert twin.replay().samples.equals(run.samples)
+    assert lp.simulate(twin.scenario, copied(run.tilts), start=twin.start).samples.equals(
+        run.samples
+    )
+
+
+def test_a_read_only_file_and_a_pipe_stay_what_they_are(run):
+    Path("lap").write_text("mine")
+    Path("lap").chmod(0o444)
+    with pytest.raises(ValueError, match="read-only"):
+        run.save("lap")
+    os.mkfifo("pipe")
+    heard = []
+    listener = threading.Thread(target=lambda: heard.append(Path("pipe").read_text()), daemon=True)
+    listener.start()
+    run.to_csv("pipe")
+    listener.join(10)
+    run.to_csv(text := io.StringIO())
+    assert (
+        heard == [text.getvalue()] and Path("pipe").is_fifo() and Path("lap").read_text() == "mine"
+    )
+    with pytest.raises(ValueError, match="'wb'"):
+        run.save(io.StringIO())
+
+
+def test_no_damage_gives_a_raw_error():
+    data, chance = saved(lp.simulate(lp.Scenario(), duration=0)), np.random.default_rng(0)
+    refused = 0
+    for _ in range(300):
+        damaged = np.frombuffer(data, np.uint8).copy()
+        damaged[chance.integers(len(data), size=3)] = chance.integers(256, size=3)
+        try:
+            lp.load(damaged.tobytes())
+        except lp.InputError:
+            refused += 1
+    assert refused > 200
+
+
 def test_a_failed_save_leaves_the_earlier_file(run, tmp_path, monkeypatch):
     path = tmp_path / "lap.labphys"
     path.write_bytes(b"earlier")
@@ -95,7 +186,7 @@ def header(**changes):
             lambda data: rewritten(data, "samples/regime", lambda old: b"\x09" * len(old)),
             "impossible",
         ),
-        (header(format=2), "Upgrade labphys"),
+        (header(format=3), "Upgrade labphys"),
         (header(ticks=10**12), "ticks"),
     ],
 )

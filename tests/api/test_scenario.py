@@ -86,7 +86,7 @@ def test_a_maze_is_never_scaled_twice():
 
 
 def test_a_users_board_is_never_scaled():
-    board = lp.Board((2, 1), holes=[lp.Hole((0.5, 0.5), 0.016)], goal=lp.Goal((1.8, 0.5), 0.025))
+    board = lp.Board((2, 1), holes=[lp.Hole((0.5, 0.5), 0.016)], goal=lp.Goal((1.8, 0.5), 0.05))
     assert lp.Scenario("billiard", board=board).board == board
 
 
@@ -138,3 +138,20 @@ def test_each_value_has_its_basis():
     basis = {entry.name: entry.basis for entry in provenance.entries(s)}
     names = ["floor.mu_k", "floor.b0", "floor.mu_s", "floor.e"]
     assert [basis[name] for name in names] == ["reference", "derived", "assumed", "tuned"]
+
+
+def test_tuning_does_not_depend_on_which_balls_have_been_added():
+    marble = lp.Ball("marble", 0.008, 0.005)
+    plain, tuned = lp.Scenario(marble), lp.Scenario(marble).vary({"ball.k": 0.5})
+    for other in (marble, lp.Ball("marble", 0.01, 0.02, k=0.5)):
+        assert (plain.tuning, tuned.tuning) == ({}, {"ball.k": 0.5})
+        lp.add_ball(other)
+    assert not plain.tuned and tuned.untuned() == plain
+
+
+@pytest.mark.parametrize("stated", [{}, {"k": 0.4}], ids=["typed", "saved"])
+def test_a_ball_files_fitted_k_is_used(stated):
+    fitted = [{"on": "", "quantity": "k", "value": 0.6, "error": 0.01}]
+    document = {"name": "mine", "radius": 0.01, "mass": 0.01, "fitted": fitted} | stated
+    s = lp.Scenario(lp.load_ball(json.dumps(document).encode()))
+    assert ("ball.k", 0.6, "fitted") in [(e.name, e.value, e.basis) for e in provenance.entries(s)]
