@@ -1,5 +1,6 @@
 """A board, how it scales with the ball, and its JSON file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
@@ -17,6 +18,7 @@ GOAL_DWELL = 3.0  # s
 MOST = {"walls": 20_000, "holes": 5_000, "bumps": 1_000}
 _FORMAT = 1
 BOARD_MEGABYTES = 5
+_UNIT_NAMES = {1: "m", 0.01: "cm", 0.001: "mm", 0.0254: "in", 0.3048: "ft"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -87,6 +89,20 @@ class Board:
         board_checks.check_fits_ball(board.reliefs, radius)
         return board
 
+    # A file may hold a board that fails these two, and must still open to be mended.
+    def check_goal(self, radius: float) -> None:
+        """Refuse a goal in which this ball could never come to rest."""
+        if self.goal and self.goal.radius <= radius:
+            raise InputError(
+                f"A ball of radius {radius * 1e3:.3g} mm cannot fit in the goal ring of radius "
+                f"{self.goal.radius * 1e3:.3g} mm. Enlarge the ring, or use a smaller ball."
+            )
+        if self.goal:
+            board_checks.check_on_floor("goal", self.goal.center, self.walls, self.holes, radius)
+
+    def check_start(self, radius: float) -> None:
+        board_checks.check_on_floor("start", self.start, (), self.holes, radius)
+
     @property
     def is_open_ground(self) -> bool:
         """Whether it is a place for experiments, of which only the part in use is worth showing."""
@@ -148,7 +164,11 @@ def board_from(document: Any, name: str) -> Board:
         raise InputError(f'{name} must hold one object, such as {{"size": [0.3, 0.6]}}.')
     unit = extent(f"{name}: unit", document.get("unit", 1))
     entries = {k: v for k, v in document.items() if k != "unit" and (v is not None or k == "size")}
-    board = files.build(Board, entries, name)
+    try:
+        board = files.build(Board, entries, name)
+    except InputError as error:  # Its lengths are the file's own numbers.
+        unit_name = _UNIT_NAMES.get(unit, "units")
+        raise InputError(re.sub(r"(?<=\d) m\b", f" {unit_name}", str(error))) from None
     return board if unit == 1 else _scaled(board, unit, growth=1.0)
 
 

@@ -44,9 +44,8 @@ def check_layout(
     for name, point in (("start", start), ("goal", goal and goal.center)):
         if point and not (0 <= point[0] <= size[0] and 0 <= point[1] <= size[1]):
             raise InputError(f"The {name} {point} is outside {board}. Move it onto the board.")
-    for index, wall in enumerate(walls):
-        if start and wall.x[0] < start[0] < wall.x[1] and wall.y[0] < start[1] < wall.y[1]:
-            raise InputError(f"The start {start} is inside walls[{index}]. Move one of them.")
+    if start:
+        check_on_floor("start", start, walls, (), 0.0)
 
     for i, others in _overlaps(holes, holes):
         for j in others:
@@ -60,6 +59,18 @@ def check_layout(
                     f"bumps[{i}] lies over holes[{j}], and a hole's rim must be flat. "
                     "Move one of them."
                 )
+
+
+def check_on_floor(
+    name: str, point: Pair, walls: Sequence[Wall], holes: Sequence[Hole], radius: float
+) -> None:
+    """Refuse a point in a wall, or over a hole that a ball of this radius would fall through."""
+    for index, wall in enumerate(walls):
+        if wall.x[0] < point[0] < wall.x[1] and wall.y[0] < point[1] < wall.y[1]:
+            raise InputError(f"The {name} is inside walls[{index}]. Move one of them.")
+    for index, hole in enumerate(holes):
+        if hole.radius > max(radius, math.dist(point, hole.center)):
+            raise InputError(f"The {name} is in holes[{index}]. Move one of them.")
 
 
 def survey(bumps: Sequence[Bump]) -> list[Relief]:

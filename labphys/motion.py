@@ -35,6 +35,8 @@ class Motion:
 
     def _place(self, start: State) -> None:
         radius = self.scenario.ball.radius
+        if start.position is None:
+            self.scenario.board.check_start(radius)
         position = start.position or self.scenario.board.start
         on_floor = len(position) == 2
         body, contacts = self.record["body"], self.world.contacts

@@ -147,11 +147,6 @@ def find_route(board: Board, radius: float, start: Pair, steepest: float) -> Rou
     """A smooth route to the goal that avoids slopes above `steepest` degrees."""
     if board.goal is None:
         raise NoRouteError(f"{board.name!r} has no goal, so there is no route. Add an lp.Goal.")
-    if board.goal.radius <= radius:
-        raise NoRouteError(
-            f"There is no route: a ball of radius {radius * 1e3:.3g} mm cannot fit in the goal "
-            f"ring of radius {board.goal.radius * 1e3:.3g} mm. Enlarge the ring."
-        )
     lattice = _lattice(board, radius, start, board.goal.center, steepest)
     points = _evenly_spaced(_cheapest_path(lattice, radius, start, board), SPACING * radius)
     # Round the lattice's corners, without giving up much of the room that the path had.

@@ -74,6 +74,7 @@ def test_a_file_in_other_units(encoding):
         ({"start": [0.15, 0.2]}, r"inside walls\[0\]"),
         ({"goal": {"center": [3, 3], "radius": 0.1}}, "goal .* is outside"),
         ({"size": [1, float("nan")]}, "finite"),
+        ({"unit": 0.01, "size": [40, 30], "start": [50, 5]}, "outside the 40 × 30 cm board"),
         ({"format": 2}, "Upgrade labphys"),
         ({"walls": 20_001 * BOARD["walls"]}, "The limit is 20,000"),
     ],
@@ -102,3 +103,23 @@ def test_files_that_are_no_board(data, words):
 def test_a_large_board_with_a_small_bump_needs_no_large_grid():
     board = lp.Board((5000, 5000), bumps=[lp.Bump((2500, 2500), (0.04, 0.04), -0.005)])
     assert np.isclose(lp.simulate(lp.Scenario(board=board), duration=0.1).samples.z, 0.0025).all()
+
+
+WALL, HOLE = lp.Wall((0.6, 0.8), (0.6, 0.8), 0.1), lp.Hole((0.2, 0.2), 0.05)
+
+
+@pytest.mark.parametrize(
+    ("entries", "words"),
+    [
+        ({"goal": lp.Goal((0.7, 0.7), 0.025)}, r"goal is inside walls\[0\]"),
+        ({"goal": lp.Goal((0.2, 0.21), 0.025)}, r"goal is in holes\[0\]"),
+        ({"goal": lp.Goal((0.4, 0.4), 0.007)}, "cannot fit in the goal"),
+        ({"start": (0.2, 0.21)}, r"start is in holes\[0\]"),
+    ],
+)
+def test_a_board_that_cannot_be_won_opens_but_is_not_played(entries, words):
+    lp.Board((1, 1), [WALL], [HOLE], **entries).save("board.json")
+    board = lp.load_board("board.json")
+    for play in (lp.simulate, lp.Game):
+        with pytest.raises(ValueError, match=words):
+            play(lp.Scenario().vary({"board": board}))
