@@ -77,6 +77,11 @@ def plain_name(name: str) -> str:
     return "".join(name.casefold().replace("-", " ").replace("_", " ").split())
 
 
+def numbered(name: str, number: int) -> str:
+    """What to call the first, the second and later things of one name."""
+    return name if number == 1 else f"{name} ({number})"
+
+
 def choice(kind: str, name: Any, known: Iterable[str]) -> str:
     """The one of `known` that `name` means."""
     known = list(known)

@@ -17,6 +17,7 @@ from .checks import InputError
 from .parameters import BALLS, FLOORS, WALLS
 from .plot import runs as run_figures
 from .plot import sweeps as sweep_figures
+from .plot.paths import path as path_figure
 from .scenario import Scenario, lossless_values
 from .simulation import simulate
 from .state import State
@@ -96,8 +97,10 @@ def _script(options: Namespace) -> dict[str, Any]:
 
 
 def _targets(options: Namespace, *endings: str) -> list[Path]:
-    paths = [Path(f"{options.out}{ending}") for ending in endings]
+    """The files to write, checked before any work is done."""
+    paths = [Path(f"{options.out}{ending}").expanduser() for ending in endings]
     for path in paths:
+        files.checked_target(path)
         if path.exists() and not options.force:
             raise InputError(f"{path} exists. Choose another name with --out, or add --force.")
     return paths
@@ -121,7 +124,7 @@ def run(options: Namespace) -> None:
     print(title)
     _write(csv, result.to_csv)
     _write(whole, result.save)
-    makers = run_figures.path, run_figures.energy, run_figures.slip, run_figures.restitution
+    makers = path_figure, run_figures.energy, run_figures.slip, run_figures.restitution
     values = pages.table_html(provenance.HEADERS, provenance.rows(result.scenario))
     _report(report, title, [*(pages.figure_html(make(result)) for make in makers), values])
 

@@ -13,10 +13,10 @@ from . import batch, checks
 from .batch import Case
 from .checks import InputError
 from .engine.state import OUTCOMES, REGIMES
-from .run import Run
+from .run import Run, perform
 from .scenario import NUMBERS, Scenario, differing_values
+from .script import Tilt, checked_script
 from .shelf import ball_from
-from .simulation import Tilt, checked_script, perform
 from .state import State
 from .tables import LOSSES
 
@@ -128,6 +128,8 @@ def _settings(cases: Sequence[Case]) -> dict[str, list[Any]]:
         for s in batch.checked_scenarios(cases)
     ]
     columns = dict(zip([*MATERIALS, *numbers], map(list, zip(*rows, strict=True)), strict=True))
+    for role in MATERIALS:
+        columns[role] = _told_apart(columns[role], _chosen(cases, bases, role))
     tilts: list[Any] = [case.script.tilt for case in cases]
     if all(isinstance(tilt, tuple) for tilt in tilts):
         columns["tilt_x"], columns["tilt_y"] = map(list, zip(*tilts, strict=True))
@@ -135,6 +137,32 @@ def _settings(cases: Sequence[Case]) -> dict[str, list[Any]]:
         order = {key: index for index, key in enumerate(numbered)}
         columns["tilt"] = [order[id(tilt)] for tilt in tilts]
     return columns
+
+
+def _chosen(cases: Sequence[Case], bases: list[Scenario], role: str) -> list[Any]:
+    """What each case was given as its ball, floor, wall or board, apart from any tuning."""
+    if role in cases[0].names:
+        index = cases[0].names.index(role)
+        return [case.values[index] for case in cases]
+
+    def own(s: Scenario) -> Any:
+        part = getattr(s.untuned(), role)
+        return part.base if role == "board" else part if role == "ball" else part.name
+
+    owned = {id(base): own(base) for base in bases}
+    return [owned[id(case.base)] for case in cases]
+
+
+def _told_apart(names: list[str], things: list[Any]) -> list[str]:
+    """The names, with a number after each that a different thing has already taken."""
+    sharing: dict[str, list[Any]] = {}
+    labels: dict[int, str] = {}
+    for name, thing in zip(names, things, strict=True):
+        if id(thing) not in labels:
+            others = sharing.setdefault(name, [])
+            others += [] if thing in others else [thing]
+            labels[id(thing)] = checks.numbered(name, others.index(thing) + 1)
+    return [labels[id(thing)] for thing in things]
 
 
 def rerun(row: Any) -> Run:

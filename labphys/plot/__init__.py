@@ -10,6 +10,7 @@ from ..box import BoxRun
 from ..run import Run
 from ..scenario import Scenario
 from . import ball_in_box as _box
+from . import paths as _paths
 from . import runs as _runs
 from . import style
 from .style import Runs
@@ -34,8 +35,8 @@ def restitution(runs: Runs) -> go.Figure:
 
 
 def path(runs: Runs) -> go.Figure:
-    """The path from above, over the board."""
-    return go.Figure(_runs.path(runs))
+    """The path from above, over the board. Runs on different boards are side by side."""
+    return go.Figure(_paths.path(runs))
 
 
 def series(runs: Runs, *columns: str) -> go.Figure:

@@ -1,4 +1,4 @@
-"""Figures of runs: quantities against time, restitution, and the path."""
+"""Figures of runs: quantities against time, and restitution."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,18 +6,15 @@ from typing import Any
 import numpy as np
 
 from .. import checks
-from ..board import Board
 from ..engine.laws import restitution as restitution_law
 from ..engine.state import SURFACES
-from ..features import bounds
 from ..run import Run
 from ..scenario import Scenario
 from ..tables import LOSSES, UNITS, Columns, with_unit
 from . import style, thinning
 from .style import Runs, Spec
 
-_POINTS = 2000  # For each line, and...
-_POINTS_IN_ALL = 40_000  # ...for a whole figure.
+_POINTS = 2000  # For each line.
 ENERGY_LOOKS = {
     "translation": ("translation", style.BLUE, "solid"),
     "rotation": ("rotation", style.SKY, "solid"),
@@ -43,13 +40,8 @@ def joules(title: str = "energy (J)", **more: Any) -> Spec:
 
 
 def _against_time(t: Any, values: Any, lines: int, *look: str, **more: Any) -> Spec:
-    rows = thinning.extremes(values, min(_POINTS, _POINTS_IN_ALL // lines))
+    rows = thinning.extremes(values, min(_POINTS, style.POINTS_IN_ALL // lines))
     return style.line(t[rows], values[rows], *look, **more)
-
-
-def _title(named: dict[str, Run]) -> str:
-    name, run = next(iter(named.items()))
-    return style.text(name + " (tuned)" * run.tuned) if len(named) == 1 else ""
 
 
 def _overlay(
@@ -64,7 +56,7 @@ def _overlay(
             color = style.colour(index if len(named) > 1 else len(traces))
             count = len(named) * len(lines)
             traces.append(_against_time(t, values, count, style.text(label), color, dash))
-    return style.figure(traces, style.axis(style.TIME), yaxis, _title(named))
+    return style.figure(traces, style.axis(style.TIME), yaxis, style.title_of(named))
 
 
 def energy(runs: Runs) -> Spec:
@@ -74,7 +66,7 @@ def energy(runs: Runs) -> Spec:
     columns = next(iter(named.values())).columns("energy")
     shown = [k for k in ENERGY_LOOKS if columns[k].any() or not k.startswith(("loss", "tilt"))]
     traces = [_against_time(columns["t"], columns[k], len(shown), *ENERGY_LOOKS[k]) for k in shown]
-    return style.figure(traces, style.axis(style.TIME), joules(), _title(named))
+    return style.figure(traces, style.axis(style.TIME), joules(), style.title_of(named))
 
 
 def _energy_per_mass(run: Run) -> tuple[Any, Columns]:
@@ -165,75 +157,10 @@ def restitution(runs: Runs) -> Spec:
         impacts, s = run.columns("impacts"), run.scenario
         surfaces = [SURFACES[code] for code in np.unique(impacts["surface"])]
         surfaces = surfaces or ["floor", "wall"][: 1 + bool(s.board.walls)]
-        most = _POINTS_IN_ALL // (3 * len(named))
+        most = style.POINTS_IN_ALL // (3 * len(named))
         own = (index, name) if len(named) > 1 else ()
         traces += restitution_traces(s, impacts, surfaces, most, *own)
     cutoff = max(run.scenario.bounce_cutoff for run in named.values())
     note = {"text": f"cutoff {cutoff:g} m/s", "x": cutoff, "y": 0.2, "xanchor": "left"}
     marks: Spec = {"shapes": [cutoff_band(cutoff)], "annotations": [note | {"showarrow": False}]}
-    return style.figure(traces, *restitution_axes(), _title(named), **marks)
-
-
-def _board_traces(board: Board) -> list[Spec]:
-    """One trace for each kind of feature, which plotly draws far faster than many shapes."""
-    turn = np.append(np.linspace(0, 2 * np.pi, 25), np.nan)
-    box = np.array([[0, 1, 1, 0, 0, np.nan], [0, 0, 1, 1, 0, np.nan]])
-    oval = (1 + np.array([np.cos(turn), np.sin(turn)])) / 2
-    goals = [board.goal] if board.goal else []
-    kinds: list[tuple[str, Any, Any, str, str, str]] = [
-        ("bumps and dips", board.bumps, oval, style.GREY, "dot", "rgba(0,0,0,0)"),
-        ("holes", board.holes, oval, style.GREY, "solid", "rgba(0,0,0,0.8)"),
-        ("goal", goals, oval, style.GREEN, "solid", "rgba(0,158,115,0.15)"),
-        ("walls", board.walls, box, style.GREY, "solid", style.GREY),
-    ]
-    traces = []
-    if board.size:
-        width, height = board.size
-        traces.append(style.line(width * box[0], height * box[1], "edge", style.GREY))
-    for name, features, outline, color, dash, fill in kinds:
-        if features:
-            left, right, bottom, top = np.transpose([bounds(f) for f in features])[:, :, None]
-            x, y = left + (right - left) * outline[0], bottom + (top - bottom) * outline[1]
-            traces.append(
-                style.line(x.ravel(), y.ravel(), name, color, dash, fill="toself", fillcolor=fill)
-            )
-    for trace in traces:
-        trace["line"]["width"] = 1
-    return [trace | {"showlegend": False, "hoverinfo": "skip"} for trace in traces]
-
-
-def path(runs: Runs) -> Spec:
-    named = style.labelled(runs)
-    board = next(iter(named.values())).scenario.board
-    traces, title, most = _board_traces(board), _title(named), _POINTS_IN_ALL // len(named)
-    scenery, radius = len(traces), max(run.scenario.ball.radius for run in named.values())
-    for index, (name, run) in enumerate(named.items()):
-        samples, impacts = run.columns("samples"), run.columns("impacts")
-        scale = run.scenario.board.scale_to(board)
-        if scale != 1:
-            title = "Mazes grow with the ball. Paths are scaled to the first."
-        hit_rows = thinning.distinct(impacts["x"], impacts["y"], most // 4)
-        rows = np.union1d(*(thinning.extremes(samples[axis], most // 4) for axis in "xy"))
-        # A bounce is a corner that falls between samples.
-        order = np.concatenate([samples["t"][rows], impacts["t"][hit_rows]]).argsort(kind="stable")
-        hits = [scale * impacts[axis][hit_rows] for axis in "xy"]
-        x, y = (
-            np.append(scale * samples[a][rows], h)[order] for a, h in zip("xy", hits, strict=True)
-        )
-        label, color = style.text(name), style.colour(index)
-        traces.append(style.line(x, y, label, color, legendgroup=label))
-        ends = style.dots(x[[0, -1]], y[[0, -1]], label, color, legendgroup=label, showlegend=False)
-        ends["marker"] |= {"symbol": ["circle-open", "circle"], "size": 11}
-        traces.append(ends | {"hovertext": ["start", run.outcome]})
-        if len(named) == 1 and len(hit_rows):
-            traces.append(style.dots(hits[0], hits[1], "impacts", style.ORANGE, "x-thin-open"))
-    xaxis, yaxis = style.axis("x (m)"), style.axis("y (m)", scaleanchor="x")
-    for key, axis in (("x", xaxis), ("y", yaxis)):
-        if board.is_open_ground:
-            visited = np.concatenate([trace[key] for trace in traces[scenery:]])
-            low, high = visited.min(), visited.max()
-            margin = 0.1 * (high - low) + 4 * radius
-            axis["range"] = [float(low - margin), float(high + margin)]
-        else:
-            axis["constrain"] = "domain"
-    return style.figure(traces, xaxis, yaxis, title, height=360 if board.is_open_ground else 520)
+    return style.figure(traces, *restitution_axes(), style.title_of(named), **marks)

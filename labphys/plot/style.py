@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..board import Board
 from ..checks import InputError, shown
 from ..run import Run
 from ..scenario import differing_values
@@ -23,6 +24,7 @@ FAINT = "rgba(128,128,128,0.2)"
 BAND = "rgba(128,128,128,0.4)"
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 TIME = "time (s)"
+POINTS_IN_ALL = 40_000  # In one figure.
 
 
 def text(words: object) -> str:
@@ -89,6 +91,22 @@ def labelled(runs: Runs) -> dict[str, Run]:
     return named
 
 
+def title_of(named: dict[str, Run]) -> str:
+    """A lone run's name. Several have a legend instead."""
+    if len(named) > 1:
+        return ""
+    ((name, run),) = named.items()
+    return text(f"{name} (tuned)" if run.tuned else name)
+
+
+def by_board(runs: Iterable[Run]) -> list[list[int]]:
+    """The indices of the runs on each board. A maze is one board at every size."""
+    groups: dict[Board, list[int]] = {}
+    for index, run in enumerate(runs):
+        groups.setdefault(run.scenario.board.base, []).append(index)
+    return list(groups.values())
+
+
 def _check_runs(runs: Iterable[Any]) -> None:
     for run in runs:
         if not isinstance(run, Run):
@@ -101,6 +119,8 @@ def _names(runs: list[Run]) -> list[str]:
     names = [s.label for s in scenarios]
     if len({s.wall.name for s in scenarios}) > 1:
         names = [f"{name}, {s.wall.name}" for name, s in zip(names, scenarios, strict=True)]
+    if len({s.board.name for s in scenarios}) > 1:
+        names = [f"{name}, {s.board.name}" for name, s in zip(names, scenarios, strict=True)]
     if len(set(names)) < len(names):
         keys = sorted(differing_values(scenarios))
         names = [

@@ -53,17 +53,45 @@ def compare(table: pd.DataFrame, value: str | None = None) -> Spec:
     value = value or ("time" if table["time"].nunique() > 1 else "distance")
     value = checks.choice("column", value, table.select_dtypes("number").columns)
     settings = _settings(table)
+    # Rows with the same settings, as in two sweeps joined, would be summed or hide each other.
+    repeats = table.groupby(settings or ["ball"]).cumcount().to_numpy()
+    if repeats.any():
+        table, settings = (
+            table.assign(repeat=[f"run {n + 1}" for n in repeats]),
+            [*settings, "repeat"],
+        )
+    table = _without_false_finishes(table, value)
     numeric = [column for column in settings if table[column].dtype.kind in "fi"]
-    scales = "case" in table and table["case"].iloc[0].scenario.board.ball_radius
-    title = CONFOUNDED if scales and table["radius"].nunique() > 1 else ""
+    scales = "case" in table and table["case"].iloc[0].board.ball_radius
+    notes = [CONFOUNDED] if scales and table["radius"].nunique() > 1 else []
+    if unfinished := int(table[value].isna().sum()):
+        notes.append(f"{unfinished:,} of {len(table):,} runs missed the goal, and have no time.")
+    title = "<br>".join(notes)
     if numeric and len(numeric) < 2 + (len(settings) > 2):
         return _lines(table, value, numeric[0], [c for c in settings if c != numeric[0]], title)
     if len(settings) >= 2:
         return _heat_map(table, value, settings, title)
     names = _labels(table, settings or ["ball"])
     bars = {"type": "bar", "x": names.tolist(), "y": table[value].to_numpy(float)}
-    axes = style.axis("", type="category"), style.axis(_title(value))
-    return style.figure([bars | {"marker": {"color": style.BLUE}}], *axes, title, showlegend=False)
+    axes = style.axis("", type="category"), style.axis(_title(value), rangemode="tozero")
+    figure = style.figure(
+        [bars | {"marker": {"color": style.BLUE}}], *axes, title, showlegend=False
+    )
+    figure["layout"]["annotations"] = [
+        {"x": place, "y": 0, "text": outcome, "yanchor": "bottom", "showarrow": False}
+        for place, (outcome, missing) in enumerate(
+            zip(table["outcome"], table[value].isna(), strict=True)
+        )
+        if missing
+    ]
+    return figure
+
+
+def _without_false_finishes(table: pd.DataFrame, value: str) -> pd.DataFrame:
+    """Where there is a goal to reach, the time of a fall or a timeout is no result."""
+    reached = (table["outcome"] == "goal").to_numpy()
+    races = reached.any() or any(case.board.goal for case in table.get("case", ()))
+    return table.assign(time=table["time"].where(reached)) if value == "time" and races else table
 
 
 def _lines(table: pd.DataFrame, value: str, x: str, others: list[str], title: str) -> Spec:
@@ -101,12 +129,8 @@ def _heat_map(table: pd.DataFrame, value: str, settings: list[str], title: str) 
     trace = {"type": "heatmap", "x": ticks[0], "y": ticks[1], "z": z, "colorscale": "Cividis"}
     trace["colorbar"] = {"title": {"text": _title(value), "side": "right"}, "thickness": 12}
     if z.size <= 100:
-        # A time is a result only where the goal was reached.
-        reached = (table["outcome"] == "goal").to_numpy()
-        failed = ~reached & (value == "time" and reached.any())
         words, figures = np.full(shape, "", object), table[value].map("{:.3g}".format)
-        words[codes[1], codes[0]] = np.where(failed, table["outcome"], figures)
-        z[codes[1][failed], codes[0][failed]] = np.nan
+        words[codes[1], codes[0]] = np.where(table[value].isna(), table["outcome"], figures)
         trace |= {"text": words.tolist(), "texttemplate": "%{text}", "xgap": 2, "ygap": 2}
     return style.figure([trace], axes[0], axes[1], title, showlegend=False)
 

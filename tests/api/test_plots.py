@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import labphys as lp
@@ -86,3 +87,39 @@ def test_the_regime_map_follows_the_thresholds():
 def test_what_is_no_run_is_refused(subject):
     with pytest.raises(ValueError, match=r"[Rr]un"):
         lp.plot.energy(subject)
+
+
+@pytest.mark.parametrize("count", [1, 3, 60])
+@pytest.mark.parametrize("floors", [["wood"], ["wood", "baize"]], ids=len)
+def test_only_a_goal_is_drawn_as_a_finishing_time(count, floors):
+    boards = [
+        lp.Board((1, 1), goal=lp.Goal((0.5 + n % 2 / 4, 0.5), 0.1), name=str(n))
+        for n in range(2 * count)
+    ]
+    table = lp.sweep(lp.Scenario(), {"board": boards, "floor": floors}, duration=3.5)
+    for rows, finished in ((table, count * len(floors)), (table[table.outcome != "goal"], 0)):
+        figure = lp.plot.compare(rows, "time")
+        drawn = np.ravel(figure.data[0].z if figure.data[0].type == "heatmap" else figure.data[0].y)
+        assert list(drawn[~np.isnan(drawn)]) == finished * [3]
+        assert "missed the goal" in figure.layout.title.text
+
+
+def test_things_that_share_a_name_stay_apart():
+    balls = [lp.Ball("marble", 0.01, 0.01, k=k) for k in (0.4, 1)]
+    plane = lp.Scenario(board=lp.boards.plane())
+    varied = lp.sweep(plane, {"ball": balls}, (9, 0), 1)
+    listed = lp.sweep([plane.vary({"ball": ball}) for ball in balls], tilt=(9, 0), duration=1)
+    assert list(varied.ball) == list(listed.ball) == ["marble", "marble (2)"]
+    trays = lp.sweep(plane, {"board": [lp.Board((1, 1)), lp.Board((2, 2))]}, (9, 0), 2)
+    assert len(set(lp.plot.compare(trays).data[0].x)) == 2
+    joined = lp.plot.compare(pd.concat([varied, listed]), "distance").data[0]
+    assert sorted(np.ravel(joined.z)) == pytest.approx(sorted(2 * list(varied.distance)))
+
+
+def test_each_path_lies_over_its_own_board():
+    boards = lp.boards.easy_maze(), lp.boards.hard_maze()
+    figure = lp.plot.path([lp.simulate(lp.Scenario(board=board), duration=0.1) for board in boards])
+    axes = {(trace.name, trace.xaxis): trace for trace in figure.data}
+    for board, axis in zip(boards, ("x", "x2"), strict=True):
+        assert np.isnan(axes["holes", axis].x).sum() == len(board.holes)
+        assert (f"steel on wood, {board.name}", axis) in axes
