@@ -13,7 +13,7 @@ from .kept_runs import Recomputed
 from .motion import Motion
 from .run import Run
 from .scenario import Scenario
-from .simulation import first_row
+from .script import first_row
 from .state import State
 from .tilts import LONGEST_RUN, Tilts
 
@@ -29,8 +29,8 @@ class Attempt:
         self.motion = Motion(scenario, start, SUBSTEPS, LONGEST_RUN)
         if pilot:
             pilot.take_over(self.motion)
-        self.assisted = pilot is not None
-        self.got_input = False
+        self.carries_on = start.position is not None
+        self.slowed = False
         self.now = first_row(scenario, start)[0]
         self.recent_impacts = Impact.zeros(0)
         self._tilts = np.empty((1024, 2))
@@ -50,7 +50,6 @@ class Attempt:
         self.motion.advance(tilts, samples, first, first + ticks)
         played = self.motion.tick - first
         samples, impacts = samples[: played + 1], self.motion.take_impacts()
-        self.got_input = self.got_input or bool(tilts[:played].any())
         self.now, self._run = samples[-1], None
         self._add_to_sketch(samples, first + played)
         if len(impacts):
@@ -83,6 +82,17 @@ class Attempt:
         return float(self.now["t"])
 
     @property
+    def aids(self) -> list[str]:
+        """What keeps this attempt from a best time."""
+        aids = {
+            "tuned": self.scenario.tuned,
+            "autopilot": self.pilot,
+            "slow motion": self.slowed,
+            "not from the start": self.carries_on,
+        }
+        return [aid for aid, used in aids.items() if used]
+
+    @property
     def dwell(self) -> float:
         """The share of the goal's wait that has passed."""
         return min(max(self.time - float(self.motion.record["goal_since"]), 0.0) / GOAL_DWELL, 1.0)
@@ -98,7 +108,7 @@ class Attempt:
                 substeps=SUBSTEPS,
                 outcome=self.motion.outcome,
                 duration=self.time,
-                assisted=self.assisted,
+                assisted=bool(self.pilot or self.slowed or self.carries_on),
                 columns=Recomputed(self.scenario, self.start, tilts),
             )
         return self._run

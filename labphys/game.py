@@ -9,6 +9,7 @@ from .board import Board
 from .checks import InputError
 from .engine.tolerances import TICK_RATE
 from .hand import Hand
+from .materials import Ball
 from .run import Run
 from .scenario import Scenario, checked_scenario
 from .state import State
@@ -16,18 +17,19 @@ from .state import State
 Phase = Literal["ready", "playing", "paused", "lost", "won"]
 LONGEST_FRAME = 0.05  # s. After a stall the game runs late instead of jumping.
 RETRY_AFTER = 0.8  # s
+_DRAG_PAUSE = 1.0  # s. Tunings closer together than this are one move of a slider.
 _AT_THE_START = State()
 
 
 class Combination(NamedTuple):
-    ball: str
+    ball: Ball
     floor: str
     wall: str
     board: Board
 
     @classmethod
     def of(cls, s: Scenario) -> "Combination":
-        return cls(s.ball.name, s.floor.name, s.wall.name, s.board)
+        return cls(s.untuned().ball, s.floor.name, s.wall.name, s.board)
 
 
 class Game:
@@ -36,7 +38,6 @@ class Game:
     def __init__(self, scenario: Scenario) -> None:
         self.hand = Hand()
         self.speed = 1.0  # Below 1 is slow motion.
-        self.attempts = 1
         self.best: dict[Combination, Run] = {}
         self._finished: list[Run] = []
         self.attempt = Attempt(checked_scenario(scenario), _AT_THE_START)
@@ -54,25 +55,30 @@ class Game:
         if checked_scenario(new) == old:
             return
         same_size = new.ball.radius == old.ball.radius
-        under_way = self.phase in ("playing", "paused")
+        under_way = self.attempt.motion.running and (self.attempt.time or self.attempt.carries_on)
         if under_way and same_size and Combination.of(new) == Combination.of(old):
             # This is refused if the ball is on its way off the board, or the pilot has no route.
             with suppress(InputError):
-                self._open(Attempt(new, self.attempt.motion.state, self.attempt.pilot), self.phase)
+                self._carry_on(Attempt(new, self.attempt.motion.state, self.attempt.pilot))
                 return
         self._open(Attempt(new, _AT_THE_START), "ready")
 
     @property
     def runs(self) -> list[Run]:
-        """Every attempt that got input, oldest first."""
-        current = self.attempt.got_input and self.attempt.motion.running
+        """Every attempt whose clock has started, oldest first."""
+        current = self.attempt.motion.tick and self.attempt.motion.running
         return [*self._finished, self.attempt.run()] if current else self._finished.copy()
 
     @property
     def run(self) -> Run:
-        """The latest attempt that got input, or the present one if none has."""
+        """The latest of `runs`, or the present attempt if there is none."""
         runs = self.runs
         return runs[-1] if runs else self.attempt.run()
+
+    @property
+    def attempts(self) -> int:
+        """The number of the present attempt."""
+        return len(self._finished) + self.attempt.motion.running
 
     @property
     def best_run(self) -> Run | None:
@@ -81,19 +87,21 @@ class Game:
     def _open(self, attempt: Attempt, phase: Phase) -> None:
         if self.attempt.motion.running:
             self._record()
-        self.attempts += self.attempt.got_input
         self.attempt, self.phase, self._owed = attempt, phase, 0.0
-        if attempt.start is _AT_THE_START:
-            self.hand.level()
+        self.hand.level()
+
+    def _carry_on(self, attempt: Attempt) -> None:
+        if not (self.attempt.carries_on and self.attempt.time < _DRAG_PAUSE):
+            self._record()
+        self.attempt = attempt
 
     def _record(self) -> None:
-        attempt = self.attempt
-        if not attempt.got_input:
+        if not self.attempt.motion.tick:
             return
-        run, best = attempt.run(), self.best_run
+        run, best = self.attempt.run(), self.best_run
         self._finished.append(run)
-        fair = attempt.start is _AT_THE_START and not (run.assisted or run.tuned)
-        if run.outcome == "goal" and fair and (best is None or run.duration < best.duration):
+        is_fair_win = run.outcome == "goal" and not self.attempt.aids
+        if is_fair_win and (best is None or run.duration < best.duration):
             self.best[Combination.of(run.scenario)] = run
 
     def start(self) -> None:
@@ -119,7 +127,7 @@ class Game:
         """Pause, and play a single tick."""
         if self.phase in ("lost", "won"):
             return None
-        self.phase, self.attempt.assisted = "paused", True
+        self.phase, self.attempt.slowed = "paused", True
         return self._play(1)
 
     def advance(self, elapsed: float) -> tuple[Any, Any] | None:
@@ -132,7 +140,7 @@ class Game:
                 if self.hand.is_steering:
                     self.start()
         elif self.phase == "playing":
-            self.attempt.assisted |= self.speed != 1
+            self.attempt.slowed |= self.speed != 1
             ticks, self._owed = divmod(self._owed + elapsed * self.speed * TICK_RATE, 1)
             if ticks:
                 return self._play(int(ticks))

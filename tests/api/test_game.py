@@ -159,3 +159,33 @@ def test_an_hour_of_play_stays_small():
     tracemalloc.stop()
     assert sum(run.duration for run in game.runs) == approx(3600)
     assert kept < 3600 * 240 * 16 + 2e6  # The tilts, and little else.
+
+
+def test_an_attempt_needs_no_key_to_count():
+    game = started()
+    play(game, 0.2, (1, 0))
+    game.scenario = lp.Scenario(board=lp.boards.dip())
+    game.start()
+    play(game, 0.3)
+    assert game.run.scenario.board.name == "dip" and game.run.samples.speed.max() > 0.1
+
+
+def test_one_drag_of_a_slider_is_one_attempt():
+    game = started(lp.Scenario(board=lp.boards.plane()))
+    play(game, 0.5, (1, 0))
+    for notch in range(24):
+        game.scenario = game.scenario.vary({"floor.e": notch / 24})
+        play(game, 0.05)
+    assert (len(game.runs), game.attempts) == (2, 2)
+
+
+def test_a_win_that_did_not_begin_at_the_start_is_marked():
+    game = started(SHORT.vary({"floor.e": 0.1}))
+    play(game, 0.1, (1, 0))
+    game.scenario = SHORT
+    play(game, 8)
+    assert (game.phase, game.attempt.aids, game.run.assisted) == (
+        "won",
+        ["not from the start"],
+        True,
+    )
