@@ -5,6 +5,8 @@ BINDER_REPO ?=
 BIN := .venv/bin
 # In a container everyone is root, which Jupyter otherwise refuses.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
+# Even an editable install copies Jupyter's files.
+INSTALLED := pyproject.toml $(shell find labphys/server/share -type f)
 .PHONY: lab test lint test-install benchmark docs record pins links
 
 lab: .venv/has-lab
@@ -45,10 +47,10 @@ $(BIN)/pip:
 		"labphys needs Python 3.11 or later. Name one, as in: make lab PYTHON=python3.12")'
 	$(PYTHON) -m venv .venv
 
-.venv/has-lab: pyproject.toml | $(BIN)/pip
+.venv/has-lab: $(INSTALLED) | $(BIN)/pip
 	$(BIN)/pip install --editable .
 	touch $@
 
-.venv/has-%: pyproject.toml | $(BIN)/pip
+.venv/has-%: $(INSTALLED) | $(BIN)/pip
 	$(BIN)/pip install --editable '.[$*]'
 	touch $@

@@ -42,8 +42,8 @@ def like_binder(home):
     os.environ |= {"HOME": home, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
     folder, port = copy_to(Path(home, "course")), jupyter.free_port()
     command = [ROOT / "binder/start", "jupyter", "lab", *jupyter.lab_options(port)]
-    extension = "--ServerApp.jpserver_extensions=labphys.server=True"
-    return jupyter.serving([*command, extension], home, port, folder, cwd=folder)
+    limit = {"MEM_LIMIT": str(2**31)}
+    return jupyter.serving(command, home, port, folder, cwd=folder, variables=limit)
 
 
 with tempfile.TemporaryDirectory() as home, like_binder(home) as server, sync_playwright() as p:

@@ -6,7 +6,14 @@ import tempfile
 from pathlib import Path
 
 from .course.notebooks import PLAY_PAGE, shipped
-from .server import send_without_delay
+
+_PLAY_OPTIONS = (
+    "--Voila.ip=127.0.0.1",
+    "--token",
+    "--Voila.kernel_websocket_connection_class=labphys.server.connection.PromptConnection",
+    # A page stops its kernel as it closes. This is for one that could not: after a crash, say.
+    "--MappingKernelManager.cull_idle_timeout=600",
+)
 
 
 def _prepare(spare_home: Path) -> None:
@@ -18,7 +25,6 @@ def _prepare(spare_home: Path) -> None:
             folder = spare_home / name.lower()
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             os.environ.setdefault(name, str(folder))
-    send_without_delay()  # An editable install has no config file to load the extension.
 
 
 def lab(folder: Path, first: str, options: list[str]) -> None:
@@ -36,4 +42,4 @@ def play(options: list[str]) -> None:
 
         page = Path(folder, PLAY_PAGE)
         page.write_bytes(shipped()[PLAY_PAGE])
-        Voila.launch_instance([str(page), "--Voila.ip=127.0.0.1", "--token", *options])
+        Voila.launch_instance([str(page), *_PLAY_OPTIONS, *options])

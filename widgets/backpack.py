@@ -1,40 +1,27 @@
 """Taking work home from a server that keeps nothing, and bringing it back."""
 
-from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import ipywidgets as w
 
-from labphys.course import archive, journal
-from labphys.pages import table_html
+from .lab import Lab
 
-from .lab import Lab, Panel, row
-
-
-class BackpackPanel(Panel):
-    def __init__(self, folder: Path) -> None:
-        super().__init__()
-        self._folder, self._report = folder, w.HTML()
-        download = self.download("Download my work", "labphys-work.zip", self._pack)
-        download.needs_saved_files = True
-        upload = self.upload("Restore my work", ".zip", archive.MEGABYTES, self._restore)
-        self.root = w.VBox([row(download, upload), self.notice, self._report])
-
-    def _pack(self, file: BinaryIO) -> None:
-        archive.pack(self._folder, journal.played(), file)
-
-    def _restore(self, file: BinaryIO) -> None:
-        lines = archive.restore(file, self._folder) or ["Everything in the file is here already."]
-        heading = "If one of these is open, use File > Reload Notebook from Disk."
-        self._report.value = table_html([heading], [[line] for line in lines])
+# labphys's JupyterLab extension shows these buttons and answers them, so they need no kernel.
+_BUTTONS = """<div class="labphys-backpack">
+<div hidden>
+<button class="labphys-download-work">Download my work</button>
+<button class="labphys-restore-work">Restore my work</button>
+On Binder nothing is kept, so download before you leave.
+</div>
+<div>To download and restore your work, install labphys where JupyterLab is, and start that again.
+</div></div>"""
 
 
-class Backpack(Lab[BackpackPanel]):
-    """Downloads this folder's notebooks and data, with the runs played in this notebook."""
+class Backpack(w.HTML):  # type: ignore[misc]
+    """Buttons that download everything in this notebook's folder, and restore such a download."""
 
     def __init__(self) -> None:
-        self._folder = Path.cwd()
-        super().__init__()
+        super().__init__(_BUTTONS)
 
-    def _make_panel(self) -> BackpackPanel:
-        return BackpackPanel(self._folder)
+    def _repr_mimebundle_(self, **_: Any) -> Any:
+        return {"text/html": "" if Lab.shows_stills else _BUTTONS, "text/plain": "Backpack()"}

@@ -1,4 +1,4 @@
-"""What the lessons call: `check`, `sample`, `self_check` and `Mystery`."""
+"""What the lessons call: `check`, `attempts`, `sample`, `self_check` and `Mystery`."""
 
 import lazy_loader
 

@@ -1,6 +1,7 @@
+from .autosave import attempts
 from .diagnosis import self_check
 from .marking import check
 from .mystery import Mystery
 from .notebooks import sample
 
-__all__ = ["Mystery", "check", "sample", "self_check"]
+__all__ = ["Mystery", "attempts", "check", "sample", "self_check"]

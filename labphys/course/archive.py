@@ -1,112 +1,151 @@
-"""A student's work as one zip file, and back again."""
+"""A student's work: which files go in their zip, and putting a zip's files back."""
 
-import io
+import filecmp
 import itertools
-import json
-import re
+import os
+import shutil
+import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Collection
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from .. import files
 from ..checks import InputError, shown
-from ..run import Run
-from .notebooks import shipped
+from .notebooks import is_untouched
 
-MEGABYTES = 200
-_MOST_FILES = 20_000
-_WORK = re.compile(r"\.(ipynb|labphys|json|csv|tsv|txt|xlsx|py|md|png|jpg)", re.IGNORECASE)
+MEGABYTES = 1000
+MOST_FILES = 20_000
+_LIMIT = f"the limit of {MOST_FILES:,} files or {MEGABYTES} MB"
+# Made by programs, and made again when needed.
+_CLUTTER = {".ipynb_checkpoints", ".labphys", ".virtual_documents", "__MACOSX", "__pycache__"}
 
 
-def _work_in(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.is_symlink():
+class Inventory(NamedTuple):
+    files: dict[str, tuple[int, float]]  # By path in the folder: the size, and when it changed.
+    left_out: dict[str, str]  # By path: why.
+
+
+def _objection(entry: os.DirEntry[str]) -> str:
+    if entry.name.startswith("."):
+        return "it is hidden"
+    if not (entry.is_dir(follow_symlinks=False) or entry.is_file(follow_symlinks=False)):
+        return "it is a link, or no ordinary file"
+    return "" if os.access(entry, os.R_OK) else "it cannot be read"
+
+
+def inventory(folder: Path) -> Inventory:
+    """Everything under `folder`. Past the limit, notebooks and small files go first."""
+    found: dict[str, tuple[int, float]] = {}
+    left_out, folders = {}, deque([folder])
+    while folders:
+        here = folders.popleft()
+        if len(found) >= MOST_FILES:
+            left_out[here.relative_to(folder).as_posix()] = f"it is past {_LIMIT}"
             continue
-        if path.is_dir():
-            yield from _work_in(path)
-        elif _WORK.fullmatch(path.suffix):
-            yield path
+        for entry in os.scandir(here):
+            name = Path(entry).relative_to(folder).as_posix()
+            if entry.name in _CLUTTER or entry.name.endswith(files.DRAFT):
+                continue
+            if why := _objection(entry):
+                left_out[name] = why
+            elif entry.is_dir():
+                folders.append(Path(entry))
+            else:
+                found[name] = entry.stat().st_size, entry.stat().st_mtime
+    taken: dict[str, tuple[int, float]] = {}
+    room = MEGABYTES * 10**6
+    for name in sorted(found, key=lambda name: (not name.endswith(".ipynb"), found[name])):
+        if found[name][0] <= room and len(taken) < MOST_FILES:
+            taken[name], room = found[name], room - found[name][0]
+        else:
+            left_out[name] = f"it is past {_LIMIT}"
+    return Inventory(taken, left_out)
 
 
-def _check_size(sizes: list[int], what: str) -> None:
-    if len(sizes) > _MOST_FILES or sum(sizes) > MEGABYTES * 10**6:
-        raise InputError(f"{what} is over the limit of {_MOST_FILES:,} files or {MEGABYTES} MB.")
-
-
-def pack(folder: Path, runs: Mapping[str, Run], file: BinaryIO) -> None:
-    """Zip the notebooks and data under `folder`, and the tilts of `runs`, which are in memory."""
-    found = itertools.islice(_work_in(folder), _MOST_FILES + 1)
-    paths = [path for path in found if path.name not in runs]  # A journal's copy may be older.
-    sizes = [path.stat().st_size for path in paths] + [run.tilts.nbytes for run in runs.values()]
-    _check_size(sizes, "The work in this folder, with this kernel's runs,")
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in paths:
-            archive.write(path, path.relative_to(folder))
-        for name, run in runs.items():
-            run.save(saved := io.BytesIO(), results=False)
-            archive.writestr(f"runs/{name}", saved.getvalue())
-
-
-def _is_untouched(name: str, contents: bytes) -> bool:
-    """Whether a file is a course notebook whose cells nobody has changed or run."""
-
-    def cells(data: bytes) -> list[object]:
-        return [
-            ("".join(cell["source"]), cell.get("outputs") or [])
-            for cell in json.loads(data)["cells"]
-        ]
-
+def _unpack(file: BinaryIO, name: str, into: Path) -> tuple[list[str], list[str]]:
+    """Unpack all or refuse. Returns the files' paths, and those of hidden ones, which may run."""
+    paths, hidden = [], []
     try:
-        return cells(contents) == cells(shipped(teacher=True)[name])
-    except (LookupError, TypeError, ValueError):
-        return False
-
-
-def _members(source: files.Source, folder: Path) -> dict[str, bytes]:
-    name = files.source_name(source)
-    try:
-        with zipfile.ZipFile(io.BytesIO(files.read_bytes(source, MEGABYTES))) as archive:
+        with zipfile.ZipFile(file) as archive:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-            _check_size([entry.file_size for entry in entries], f"{name}, unpacked,")
-            members = {entry.filename: archive.read(entry) for entry in entries}
+            if len(entries) > MOST_FILES or sum(e.file_size for e in entries) > MEGABYTES * 10**6:
+                raise InputError(f"{name}, unpacked, is over {_LIMIT}.")
+            for entry in entries:
+                parts = PurePosixPath(entry.filename).parts
+                if not (into / entry.filename).resolve().is_relative_to(into.resolve()):
+                    raise InputError(
+                        f"{name} would write {shown(entry.filename)} outside this folder."
+                    )
+                if _CLUTTER.intersection(parts):
+                    continue
+                if any(part.startswith(".") for part in parts):
+                    hidden.append(entry.filename)
+                else:
+                    paths.append(Path(archive.extract(entry, into)).relative_to(into).as_posix())
+    except InputError:
+        raise
     except files.ZIP_ERRORS as error:
         raise InputError(
             f"{name} is damaged, or is not a zip file ({error}). Download it again."
         ) from error
-    for member in members:
-        if not (folder / member).resolve().is_relative_to(folder.resolve()):
-            raise InputError(
-                f"{name} would write {shown(member)} outside this folder. Nothing was restored."
-            )
-    # Hidden files are never packed. Some, such as .bashrc, would run.
-    return {
-        member: contents
-        for member, contents in members.items()
-        if not any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(member).parts)
-    }
+    return list(dict.fromkeys(paths)), hidden
 
 
-def restore(source: files.Source, folder: Path) -> list[str]:
-    """Unpack into `folder`, and say what became of each file. Work that is here is never replaced.
+class Restored(NamedTuple):
+    replaced: list[str]  # Untouched notebooks. A tab that shows one must load it again.
+    lines: list[str]  # What became of each file.
+
+
+def _is_blank(path: Path, name: str) -> bool:
+    return path.suffix == ".ipynb" and path.is_file() and is_untouched(name, path.read_bytes())
+
+
+def _place(source: Path, name: str, folder: Path, may_replace: bool) -> Path | None:
+    """Where a file goes, or None if it adds nothing to what is here."""
+    wanted = folder / name
+    if wanted.exists() and _is_blank(source, name):
+        return None
+    copies = (wanted.with_stem(f"{wanted.stem} (restored {n})") for n in itertools.count(1))
+    for target in itertools.chain([wanted], copies):
+        if target.is_file() and filecmp.cmp(source, target, shallow=False):
+            return None
+        if not os.path.lexists(target) or (may_replace and _is_blank(wanted, name)):
+            break
+    return target
+
+
+def _copy(source: Path, target: Path, folder: Path) -> None:
+    if not target.resolve().is_relative_to(folder.resolve()):
+        raise InputError("A link would lead it outside this folder.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with source.open("rb") as original, files.replacing(target) as copy:
+        shutil.copyfileobj(original, copy)
+
+
+def restore(file: BinaryIO, name: str, folder: Path, unsaved: Collection[str] = ()) -> Restored:
+    """Unpack a zip into `folder`. Work that is here is never replaced, nor is a file in `unsaved`.
 
     Dates cannot tell which is newer: on a new Binder the blank notebooks are newer than any work.
     """
-    report = []
-    for name, contents in _members(source, folder).items():
-        target = folder / name
-        if target.exists() and _is_untouched(name, contents):
-            continue
-        for copy in itertools.count(1):
-            there = target.read_bytes() if target.is_file() else None
-            is_blank = copy == 1 and _is_untouched(name, there or b"")
-            if not target.exists() or there == contents or is_blank:
-                break
-            target = (folder / name).with_stem(f"{PurePosixPath(name).stem} (restored {copy})")
-        if there != contents:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with files.replacing(target) as file:
-                file.write(contents)
-            renamed = f" as {target.name}, beside the one that is here" if copy > 1 else ""
-            report.append(f"{name}: restored{renamed}")
-    return report
+    replaced, lines = [], []
+    with tempfile.TemporaryDirectory() as scratch:
+        paths, hidden = _unpack(file, name, Path(scratch))
+        for path in paths:
+            source = Path(scratch, path)
+            target = _place(source, path, folder, may_replace=path not in unsaved)
+            if target is None:
+                continue
+            existed = target.exists()
+            try:
+                _copy(source, target, folder)
+            except (InputError, OSError) as error:
+                lines.append(f"{path}: not restored. {error}")
+                continue
+            if existed:
+                replaced.append(path)
+            renamed = "" if target == folder / path else f" as {target.name}, beside the one here"
+            lines.append(f"{path}: restored{renamed}")
+    lines += [f"{path}: not restored, since it is hidden" for path in hidden]
+    return Restored(replaced, lines)

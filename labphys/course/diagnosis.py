@@ -19,7 +19,13 @@ _LIBRARIES = (
     "chardet",
     "av",
 )
-_EXTENSIONS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas", "jupyterlab-plotly")
+_EXTENSIONS = (
+    "labphys",
+    "@jupyter-widgets/jupyterlab-manager",
+    "anywidget",
+    "ipycanvas",
+    "jupyterlab-plotly",
+)
 
 
 def _libraries() -> str:

@@ -1,8 +1,10 @@
 """The course's files, and students' copies of them."""
 
+import hashlib
+import json
 from importlib.resources import files
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from ..checks import InputError, choice
 from ..files import in_memory
@@ -13,6 +15,8 @@ PLAY_PAGE = "play.ipynb"
 def shipped(teacher: bool = False) -> dict[str, bytes]:
     """Each notebook by its path in a course folder. None has outputs."""
     root = files("labphys.notebooks")
+    if teacher and not (root / "teacher").is_dir():
+        raise InputError("This installation has no solutions. They are in the repository.")
     folders = {"": root} | ({"teacher/": root / "teacher"} if teacher else {})
     return {
         prefix + entry.name: entry.read_bytes()
@@ -20,6 +24,32 @@ def shipped(teacher: bool = False) -> dict[str, bytes]:
         for entry in sorted(folder.iterdir(), key=lambda entry: entry.name)
         if entry.name.endswith(".ipynb")
     }
+
+
+def _fingerprint(notebook: Any) -> str:
+    sources = ["".join(cell["source"]) for cell in notebook["cells"]]
+    return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
+
+
+def _stamped(contents: bytes) -> bytes:
+    """A copy carries its own first fingerprint. The installed notebook is no witness to that: it
+    may be of another version, or in a checkout be the very file that was edited.
+    """
+    notebook = json.loads(contents)
+    notebook["metadata"]["labphys"] = {"copied_as": _fingerprint(notebook)}
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def is_untouched(name: str, contents: bytes) -> bool:
+    """Whether a file is a course notebook whose cells nobody has changed or run."""
+    unstamped = json.loads((files("labphys.data") / "unstamped-notebooks.json").read_bytes())
+    try:
+        notebook = json.loads(contents)
+        first = notebook["metadata"].get("labphys", {}).get("copied_as") or unstamped[name]
+        has_output = any(c.get("outputs") or c.get("attachments") for c in notebook["cells"])
+        return not has_output and _fingerprint(notebook) == first
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        return False
 
 
 def copy_to(folder: Path, teacher: bool = False) -> Path:
@@ -30,7 +60,7 @@ def copy_to(folder: Path, teacher: bool = False) -> Path:
             if not (folder / name).exists():
                 (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 with (folder / name).open("xb") as copy:
-                    copy.write(contents)
+                    copy.write(_stamped(contents))
     except OSError as error:
         raise InputError(
             f"Cannot put the notebooks in {folder}: {error.strerror}. Choose another with --folder."

@@ -1,11 +1,10 @@
 import os
-from pathlib import Path
 
 import jupyter
 import pytest
 from playwright.sync_api import sync_playwright
 
-SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
+OURS = "blob:", "data:", "ipycanvas", "extensions/labphys"
 
 
 @pytest.fixture(scope="module")
@@ -43,12 +42,10 @@ def new_page(browser, request):
 
     yield open_page
     for page in pages:
-        page.screenshot(path=SCREENSHOTS / f"{request.node.name}.png")
+        page.screenshot(path=jupyter.SCREENSHOTS / f"{request.node.name}.png")
         page.context.close()
-    # Ours come from anywidget's blob and data URLs. JupyterLab has a few of its own.
-    assert not [
-        error for error in errors if "blob:" in error or "data:" in error or "ipycanvas" in error
-    ]
+    # JupyterLab has a few errors of its own.
+    assert not [error for error in errors if any(ours in error for ours in OURS)]
 
 
 @pytest.fixture

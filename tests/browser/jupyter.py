@@ -19,6 +19,7 @@ from playwright.sync_api import expect
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+SCREENSHOTS = Path(__file__).parents[2] / "screenshots"
 TOKEN = "labphys-test"
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 PATIENCE = 60_000  # ms. A cold kernel has the engine to compile.
@@ -80,7 +81,7 @@ def _settings(home):
 def serving(command, home, port, folder=None, prefix="/", **popen):
     """Run a server's `command` until the block ends. Its log goes in `home`."""
     if "env" not in popen:
-        popen["env"] = os.environ | _settings(Path(home))
+        popen["env"] = os.environ | _settings(Path(home)) | popen.pop("variables", {})
     with (Path(home) / "server.log").open("w") as log:
         process = subprocess.Popen(command, stdout=log, stderr=log, **popen)
     server = Server(process, f"http://127.0.0.1:{port}{prefix}", folder)
@@ -112,10 +113,10 @@ def lab_options(port):
     ]
 
 
-def lab_server(home, *options):
+def lab_server(home, *options, **variables):
     port, folder = free_port(), Path(home) / "notebooks"
     command = [sys.executable, "-m", "labphys", "lab", f"--folder={folder}", *lab_options(port)]
-    return serving([*command, *options], home, port, folder)
+    return serving([*command, *options], home, port, folder, variables=variables)
 
 
 def play_server(home):
@@ -127,9 +128,10 @@ def play_server(home):
 class Notebook:
     """A notebook open in JupyterLab."""
 
-    def __init__(self, page, url, name):
+    def __init__(self, page, url, name, workspace=""):
         self.page = page
-        page.goto(f"{url}lab/tree/{name}?token={TOKEN}&reset")
+        place = f"workspaces/{workspace}/" if workspace else ""
+        page.goto(f"{url}lab/{place}tree/{name}?token={TOKEN}&reset")
         self.wait_for_kernel()
 
     def wait_for_kernel(self):

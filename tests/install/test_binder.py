@@ -30,14 +30,22 @@ def built(machine):
     how = machine.as_user(machine.hand_over(machine.home), environment / "bin")
     machine.run(machine.python, "-m", "venv", environment, **how)
     machine.run("pip", "install", "--no-deps", "--requirement", "binder/requirements.txt", **how)
+    how["env"]["REPO_DIR"] = str(machine.home)
     machine.run("binder/postBuild", **how)
     return how
 
 
 def test_every_package_is_pinned_by_name_and_version(machine, built):
     machine.run("pip", "check", **built)
-    lines = (machine.home / "binder/requirements.txt").read_text().splitlines()[1:]
+    lines = (machine.repository / "binder/requirements.txt").read_text().splitlines()[1:]
     assert all(re.fullmatch(r"[\w.-]+==[\w.]+", line) for line in lines)
+
+
+def test_the_solutions_are_nowhere_in_the_image(machine, built):
+    assert sorted(path.name for path in machine.home.glob("[!.]*")) == ["binder", "course"]
+    assert not (machine.home / ".git").exists()
+    for folder in (machine.home, machine.folder / "environment"):
+        assert not list(folder.rglob("solutions.ipynb"))
 
 
 def test_the_cache_hits_on_another_processor(machine, built):
@@ -52,7 +60,9 @@ def test_the_cache_hits_on_another_processor(machine, built):
 
 
 def test_both_links_play_under_a_prefix_and_work_goes_home(machine, built, page):
-    links = machine.run("make", "--silent", "links", "BINDER_REPO=gh/a/b/main", **built).stdout
+    links = machine.run(
+        "make", "-s", "links", "BINDER_REPO=gh/a/b/main", cwd=machine.repository
+    ).stdout
     course, maze = re.findall(r"gh/a/b/main\?urlpath=(\S+)\)", links)
     port = jupyter.free_port()
     options = [f"--ServerApp.base_url={PREFIX}", *jupyter.lab_options(port)]
@@ -69,13 +79,9 @@ def test_both_links_play_under_a_prefix_and_work_goes_home(machine, built, page)
         jupyter.roll_right(page)
         notebook = jupyter.Notebook(page, server.url, course.removeprefix("lab/tree/"))
         notebook.command("notebook:run-all-cells")
-        page.on("dialog", lambda dialog: dialog.accept())
         with page.expect_download() as download:
             page.get_by_role("button", name="Download my work").click()
         assert page.get_by_text("FAILED").count() == 0
-        for _ in range(2):
-            jupyter.Notebook(page, server.url, server.write_notebook("1"))
-        assert len(server.kernels()) == 3
         names = zipfile.ZipFile(download.value.path()).namelist()
     assert "01-play-the-maze.ipynb" in names and any(name.startswith("runs/") for name in names)
     assert (

@@ -1,0 +1,15 @@
+"""The Jupyter server extension: prompt frames, room in memory, and a student's work."""
+
+from typing import Any
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    from . import connection, memory, work
+
+    connection.send_without_delay(server.web_app.settings)
+    memory.watch(server.kernel_manager, server.log)
+    server.web_app.add_handlers(".*$", work.routes(server.base_url))
