@@ -78,7 +78,7 @@ class BoxShow(Show):
         self._history.append((self.ball.row(), self.real.now))
 
     def set_up(self, screen: Screen, viewport: Viewport) -> None:
-        self._view, self._reported = TopView(screen, self.scenario, viewport), ""
+        self._view, self._reported = TopView(screen, self.scenario, viewport).fill_screen(), ""
 
     def frame(self, elapsed: float) -> bool:
         if self.phase == "playing":
@@ -111,7 +111,7 @@ class BoxShow(Show):
             canvas.stroke_style, canvas.line_width = colour, 1.5 * view.camera.pixel
             canvas.stroke_lines(view.camera.project(points).astype(np.float32))
         if self.shows_real:
-            view.ball(self.scenario, Pose.of(self.real.now))
+            view.ball(self.scenario, Pose.of(self.real.now, self.scenario))
         (x, y), size = view.camera.at(*trails[style.SKY][-1]), radius * view.camera.scale
         turned = rotation(np.array([math.cos(ball.angle / 2), 0, 0, math.sin(ball.angle / 2)]))
         draw_shadow(view.screen, x + 0.3 * size, y + 0.36 * size, 1.3 * size, 0.75)

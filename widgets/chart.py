@@ -6,6 +6,7 @@
 import gzip
 import time
 from base64 import b64encode
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -13,6 +14,7 @@ import anywidget
 import numpy as np
 import traitlets
 
+from labphys.checks import number
 from labphys.pages import plotly_js
 
 from .javascript import module
@@ -50,17 +52,23 @@ class Pace:
 
 
 class Chart(anywidget.AnyWidget):
-    """`cursor` marks a time on the first x axis. A click there sets `clicked`."""
+    """`cursor` marks a time on the first x axis. A click passes its x to `on_click`."""
 
     _esm = module("chart.js")
     figure = traitlets.Dict().tag(sync=True)
     cursor = traitlets.Float(None, allow_none=True).tag(sync=True)
-    clicked = traitlets.Float(0.0).tag(sync=True)
 
-    def __init__(self) -> None:
+    def __init__(self, on_click: Callable[[float], object] = lambda _: None) -> None:
         super().__init__()
+        self._on_click = on_click
         self.add_class("labphys-chart")
-        self.on_msg(lambda *_: self.send({"type": "plotly"}, [_zipped_plotly()]))
+        self.on_msg(self._hear)
+
+    def _hear(self, _: Any, message: dict[str, Any], __: Any) -> None:
+        if message["type"] == "click":
+            self._on_click(number("x", message["x"]))
+        else:
+            self.send({"type": "plotly"}, [_zipped_plotly()])
 
     def show(self, figure: Any) -> None:
         """Show a figure, given as a dictionary or as plotly's object."""

@@ -13,18 +13,19 @@ from labphys import checks, experiments, shelf
 from labphys.batch import Case
 from labphys.checks import InputError
 from labphys.kept_runs import load
+from labphys.materials import Ball
 from labphys.parameters import FLOORS, WALLS
 from labphys.plot import runs as figures
 from labphys.plot import sweeps as sweep_figures
+from labphys.plot.paths import path
 from labphys.plot.style import labelled
-from labphys.run import Run
+from labphys.run import Run, perform
 from labphys.scenario import Scenario
-from labphys.simulation import perform
 from labphys.sweeps import tabulate
 
 from .chart import Chart
 from .explore import ranged_slider
-from .lab import Lab, Panel, row
+from .lab import Lab, Panel, hidden_on_failure, row
 from .pickers import dropdown, offer, spoken
 from .theatre import MOST_SHOWN, Theatre
 
@@ -86,6 +87,11 @@ class ComparePanel(Panel):
             self._chosen = before
             raise
 
+    def refresh(self) -> None:
+        """A ball that is added again under its name has new values, so race again."""
+        if self.root.comm is not None:
+            self.act(self._race if shelf.balls() != self._raced else lambda: None)
+
     def sync(self) -> None:
         for kind, names in (("ball", shelf.balls()), ("floor", FLOORS)):
             switches = self._switches[kind]
@@ -106,16 +112,18 @@ class ComparePanel(Panel):
         return cases
 
     def _race(self) -> None:
-        cases = self._cases(self._chosen["ball"], self._chosen["floor"])
-        if not 1 <= len(cases) <= MOST_SHOWN:
+        lanes = len(self._chosen["ball"]) * len(self._chosen["floor"])
+        if not 1 <= lanes <= MOST_SHOWN:
             raise InputError(
-                f"That makes {len(cases)} lanes. Choose balls and floors for 1 to {MOST_SHOWN}."
+                f"That makes {lanes} lanes. Choose balls and floors for 1 to {MOST_SHOWN}."
             )
-        self.runs = labelled([perform(case.scenario, case.script) for case in cases])
-        plotted = self._experiments[self.experiment.value].plotted
-        runs = self.runs
-        figure = figures.path(runs) if plotted == "path" else figures.series(runs, plotted)
-        self.theatre.present(runs, figure)
+        self._raced: dict[str, Ball] = shelf.balls()
+        with hidden_on_failure(self.theatre.desk, self.heat_map):
+            cases = self._cases(self._chosen["ball"], self._chosen["floor"])
+            self.runs = runs = labelled([perform(case.scenario, case.script) for case in cases])
+            plotted = self._experiments[self.experiment.value].plotted
+            figure = path(runs) if plotted == "path" else figures.series(runs, plotted)
+            self.theatre.present(runs, figure)
         if self._pending:
             self._pending.cancel()
         try:
@@ -133,7 +141,8 @@ class ComparePanel(Panel):
     def _map_all(self) -> None:
         if self.heat_map.comm is not None:
             score = self._experiments[self.experiment.value].score
-            figure = sweep_figures.compare(self.table(), score)
+            with hidden_on_failure(self.heat_map):
+                figure = sweep_figures.compare(self.table(), score)
             figure["layout"]["height"] = 270
             self.heat_map.show(figure)
 

@@ -10,7 +10,7 @@ from labphys.checks import InputError, numbers
 from labphys.plot import runs as figures
 from labphys.plot.style import labelled
 
-from .lab import Lab, Panel, row
+from .lab import Lab, Panel, hidden_on_failure, row
 from .pickers import dropdown, spoken
 from .theatre import Theatre
 from .tuning import Knob, slider
@@ -48,12 +48,12 @@ class ExplorePanel(Panel):
             self.on_change(control, lambda _: self._run())
 
     def _run(self) -> None:
-        result = self._experiment(
-            **{name: control.value for name, control in self.controls.items()}
-        )
-        has_figure = isinstance(result, tuple) and len(result) == 2 and hasattr(result[1], "layout")
-        runs = labelled(result[0] if has_figure else result)
-        self.theatre.present(runs, result[1] if has_figure else figures.series(runs))
+        with hidden_on_failure(self.theatre.desk):
+            result = self._experiment(**{name: each.value for name, each in self.controls.items()})
+            is_pair = isinstance(result, tuple) and len(result) == 2
+            has_figure = is_pair and hasattr(result[1], "layout")
+            runs = labelled(result[0] if has_figure else result)
+            self.theatre.present(runs, result[1] if has_figure else figures.series(runs))
 
 
 class Explore(Lab[ExplorePanel]):

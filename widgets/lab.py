@@ -1,19 +1,23 @@
 """What every lab shares: clear errors, and giving its widgets back when its cell is run again."""
 
 import html
-import io
+import traceback
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO, Generic, TypeVar
 
+import anywidget
 import ipywidgets as w
 from IPython.core.getipython import get_ipython
 
 from labphys import shelf
 from labphys.checks import InputError
+from labphys.course.autosave import keep_upload
 from labphys.files import in_memory
 from labphys.pages import figure_html
 
 from .chart import Chart
+from .javascript import asset
 from .stage import LOCK
 from .transfer import Download, Upload
 
@@ -37,22 +41,37 @@ class Panel:
         ]
         return "".join(map(figure_html, charts))
 
-    def act(self, action: Callable[[], object]) -> None:
-        """Do what a control asks. If that is refused, say why and put the control back."""
+    def try_to(self, action: Callable[[], object]) -> str:
+        """Do something, and bring the controls up to date. Returns why, if it was refused."""
         with LOCK:
-            if self._busy:  # `sync` is setting the control.
-                return
             self._busy = True
             try:
                 action()
-                self.notice.value = ""
             except InputError as error:
-                self.notice.value = f'<div role="alert">{html.escape(str(error))}</div>'
+                return str(error)
             finally:
                 try:
                     self.sync()
                 finally:
                     self._busy = False
+        return ""
+
+    def act(self, action: Callable[[], object]) -> None:
+        """Do what a control asks. If that is refused, say why and put the control back."""
+        with LOCK:
+            if self._busy:  # `sync` is setting the control.
+                return
+            self.say("")
+            try:
+                problem = self.try_to(action)
+            except Exception as error:  # Jupyter would only put it in a log that is closed.
+                self.say("".join(traceback.format_exception(error, limit=-1)[1:]).strip())
+                raise
+            if problem:
+                self.say(problem)
+
+    def say(self, problem: str) -> None:
+        self.notice.value = problem and f'<div role="alert">{html.escape(problem)}</div>'
 
     def on_change(self, control: Any, action: Callable[[Any], object]) -> Any:
         control.observe(lambda change: self.act(lambda: action(change["new"])), "value")
@@ -68,22 +87,28 @@ class Panel:
     def upload(
         self, words: str, accept: str, megabytes: int, action: Callable[[BinaryIO], object]
     ) -> Upload:
-        return Upload(
-            words, accept, megabytes, lambda *file: self.act(lambda: action(in_memory(*file)))
-        )
+        """A button for a file, which is kept with the student's work once `action` takes it."""
+
+        def take(name: str, data: bytes) -> None:
+            action(in_memory(name, data))
+            keep_upload(name, data)
+
+        return Upload(words, accept, megabytes, lambda *file: self.try_to(lambda: take(*file)))
 
     def download(self, words: str, name: str, write: Callable[[BinaryIO], object]) -> Download:
-        def fetch() -> None:
-            write(file := io.BytesIO())
-            button.offer(name, file.getvalue())
-
-        button = Download(words, lambda: self.act(fetch))
-        return button
+        return Download(words, name, lambda file: self.try_to(lambda: write(file)))
 
     def refresh(self) -> None:
         """Bring the controls up to date with a change that did not come from them."""
         if self.root.comm is not None:
             self.act(lambda: None)
+
+
+class _Stylesheet(anywidget.AnyWidget):
+    """Every lab has one, since any of them may be the first on its page."""
+
+    _esm = "export default { render({ el }) { el.hidden = true; } };"
+    _css = asset("stage.css") + asset("lab.css")
 
 
 P = TypeVar("P", bound=Panel)
@@ -112,12 +137,12 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
             self._panel = self._make_panel()
             self._panel.refresh()
             shelf.watch(self._panel.refresh)
-            self.children = [self._panel.root]
+            self.children = [_Stylesheet(), self._panel.root]
         return self._panel
 
     def _release(self) -> None:
         with LOCK:
-            widgets = list(widgets_within(self._panel.root)) if self._panel else []
+            widgets = [widget for child in self.children for widget in widgets_within(child)]
             self._panel, self.children = None, []
             for widget in widgets:
                 widget.close()
@@ -154,6 +179,18 @@ def widgets_within(widget: Any) -> Iterator[Any]:
         for part in value if isinstance(value, list | tuple) else [value]:
             if isinstance(part, w.Widget):
                 yield from widgets_within(part)
+
+
+@contextmanager
+def hidden_on_failure(*results: Any) -> Iterator[None]:
+    """If new results cannot be had, the old ones must not stand beside the new settings."""
+    display: str | None = "none"
+    try:
+        yield
+        display = None
+    finally:
+        for widget in results:
+            widget.layout.display = display
 
 
 def row(*children: Any, kind: str = "row") -> Any:

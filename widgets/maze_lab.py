@@ -6,7 +6,8 @@ from typing import Any
 import ipywidgets as w
 
 from labphys import parameters
-from labphys.course.journal import Journal
+from labphys.checks import InputError
+from labphys.course.autosave import AttemptSaver
 from labphys.game import Game
 from labphys.run import Run
 from labphys.scenario import Scenario
@@ -27,9 +28,9 @@ from .tuning import Knob, Tuning, slider
 
 
 class MazePanel(Panel):
-    def __init__(self, game: Game, journal: Journal, page: bool) -> None:
+    def __init__(self, game: Game, saver: AttemptSaver, page: bool) -> None:
         super().__init__()
-        self.game, self._journal = game, journal
+        self.game, self._saver = game, saver
         self.show = MazeShow(game, self._after_frame, page)
         self.pickers = Pickers(self, lambda: game.scenario, self._play)
         self.tuning = Tuning(self, lambda: game.scenario, self._play)
@@ -84,10 +85,10 @@ class MazePanel(Panel):
             lambda file: file.write(parameters.ledger_bytes()),
         )
         run = self.download(
-            "Download the latest run", "run.labphys", lambda file: self.game.run.save(file)
+            "Download the latest run", "run.labphys", lambda file: self._paused_run().save(file)
         )
         csv = self.download(
-            "Download it as CSV", "run.csv", lambda file: self.game.run.to_csv(file)
+            "Download it as CSV", "run.csv", lambda file: self._paused_run().to_csv(file)
         )
         drawers = {
             "Materials: values and sources": w.VBox([self._materials, ledger]),
@@ -125,11 +126,22 @@ class MazePanel(Panel):
         self._materials.value = materials_sheet(self.game.scenario)
         self._after_frame(changed=self.game.phase != "playing")
 
+    def _save_attempts(self) -> None:
+        try:
+            self._saver.save()
+        except InputError as error:
+            self.say(f"{error} Download it from below the board.")
+
+    def _paused_run(self) -> Run:
+        """Paused, so that two downloads in a row are of the same run."""
+        self.game.pause()
+        return self.game.run
+
     def _after_frame(self, changed: bool) -> None:
         if changed:
             self._best_times.value = best_times_sheet(self.game)
             if self.game.phase != "playing":
-                self._journal.write()
+                self._save_attempts()
         attempt = self.game.attempt
         state = attempt.scenario, attempt.time
         # After a fall, the plots stay on the lost attempt until the next one moves.
@@ -147,11 +159,11 @@ class MazeLab(Lab[MazePanel]):
 
     def __init__(self, scenario: Scenario | None = None, *, page: bool = False) -> None:
         self.game, self._page = Game(Scenario() if scenario is None else scenario), page
-        self._journal = Journal(self.game)
+        self._saver = AttemptSaver(self.game)
         super().__init__()
 
     def _make_panel(self) -> MazePanel:
-        return MazePanel(self.game, self._journal, self._page)
+        return MazePanel(self.game, self._saver, self._page)
 
     @property
     def scenario(self) -> Scenario:
@@ -166,12 +178,12 @@ class MazeLab(Lab[MazePanel]):
 
     @property
     def run(self) -> Run:
-        """The latest attempt that got input, as it stands now."""
+        """The latest attempt, as it stands now."""
         with LOCK:
             return self.game.run
 
     @property
     def runs(self) -> list[Run]:
-        """Every attempt that got input, oldest first."""
+        """Every attempt whose clock has started, oldest first."""
         with LOCK:
             return self.game.runs

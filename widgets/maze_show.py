@@ -74,7 +74,7 @@ class MazeShow(Show):
         if not s.board.size:
             extent = np.full(2, _PLANE_VIEW * s.ball.radius)
             camera = Camera.framing(viewport, FROM_ABOVE, (0, 0, 0), extent, crop=False)
-        self._view, self._seen = TopView(screen, s, viewport, camera), ()
+        self._view, self._seen = TopView(screen, s, viewport, camera).fill_screen(), ()
         self._marks.draw(screen.marks, self._view.camera, s, everything=True)
 
     def frame(self, elapsed: float) -> bool:
@@ -85,17 +85,17 @@ class MazeShow(Show):
         if seen[:1] != self._seen[:1]:
             self._marks.lift()
             self._fullest_bar = 0.0
-        self._seen, pose = seen, Pose.of(game.attempt.now)
+        self._seen, pose = seen, Pose.of(game.attempt.now, game.scenario)
         self._draw(pose)
 
         hits = self._hits(played[1]) if played else []
+        self._after_frame(changed or not moving)  # First, so that a reported pause has been saved.
         self._since_report += elapsed
         if changed or hits or not moving or self._since_report >= _REPORT_EVERY:
             self._since_report = 0.0
             self.stage.report(
                 **self._words(pose), **self._gauges(pose), sound=self._sound(pose, hits)
             )
-        self._after_frame(changed or not moving)
         return moving
 
     def _draw(self, pose: Pose) -> None:
@@ -113,6 +113,7 @@ class MazeShow(Show):
                 self._ghost = Track(best)
             view.ball(best.scenario, self._ghost.pose(attempt.time), opacity=0.4)
         view.ball(s, pose, self.arrows)
+        view.force_key(self.arrows)
 
     def _words(self, pose: Pose) -> dict[str, Any]:
         game, attempt = self.game, self.game.attempt
@@ -120,13 +121,15 @@ class MazeShow(Show):
         if game.phase == "lost":
             banner = _ENDINGS[attempt.motion.outcome]
         elif game.phase == "won":
-            record = ": a best time" * (game.best_run is attempt.run())
-            banner = f"Goal in {attempt.time:.2f} s{record}"
+            banner = f"Goal in {attempt.time:.2f} s"
+            if marks := ["a best time"] if game.best_run is attempt.run() else attempt.aids:
+                banner += f": {', '.join(marks)}"
         mode = "autopilot" if attempt.pilot else f"attempt {game.attempts}"
         return {
             "phase": game.phase,
             "clock": f"{attempt.time:.2f} s",
-            "note": mode + ", tuned" * attempt.scenario.tuned,
+            "mark": "tuned" if attempt.scenario.tuned else "",
+            "note": mode,
             "badge": pose.regime,
             "banner": banner,
             "surround": self._view.look.surround,

@@ -1,11 +1,12 @@
 """Choosing the materials and the board."""
 
+import itertools
 from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as w
 
-from labphys import boards, shelf
+from labphys import boards, checks, shelf
 from labphys.board import BOARD_MEGABYTES, Board, load_board
 from labphys.parameters import FLOORS, WALLS
 from labphys.scenario import Scenario
@@ -81,9 +82,12 @@ class Pickers:
 
     def _add(self, board: Board) -> None:
         self._get().vary({"board": board})  # A board that does not suit the ball is not listed.
-        label = f"yours: {board.name}"
-        self._boards[label] = board
-        self._choose_board(label)
+        self._choose_board(self._list(board))
+
+    def _list(self, board: Board) -> str:
+        """The label of a user's board, which leaves any other of that name in the list."""
+        labels = (checks.numbered(f"yours: {board.name}", n) for n in itertools.count(1))
+        return next(label for label in labels if self._boards.setdefault(label, board) == board)
 
     def _find(self, board: Board) -> tuple[str, bool]:
         """The label of a board, and whether it is the listed one without its outer walls."""
@@ -93,12 +97,11 @@ class Pickers:
                 return label, self.open_edges.value and listed.opened() == listed
             if board.base == listed.base.opened():
                 return label, True
-        self._boards[f"yours: {board.name}"] = board
-        return f"yours: {board.name}", False
+        return self._list(board), False
 
     def sync(self) -> None:
         s = self._get()
-        self._balls = {s.ball.name: s.ball, **self._balls, **shelf.balls()}
+        self._balls = {**self._balls, s.ball.name: s.untuned().ball, **shelf.balls()}
         offer(self.ball, named(dict.fromkeys([*shelf.balls(), *self._balls])), s.ball.name)
         offer(self.floor, named(dict.fromkeys([*FLOORS, s.floor.name])), s.floor.name)
         offer(self.wall, named(dict.fromkeys([*WALLS, s.wall.name])), s.wall.name)

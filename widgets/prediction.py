@@ -8,6 +8,7 @@ import ipywidgets as w
 import pydantic
 
 from labphys import checks
+from labphys.course.autosave import KeptPrediction
 
 from .lab import Lab, Panel, row
 
@@ -34,26 +35,32 @@ def _verdict(option: Option) -> str:
 
 
 class PredictionPanel(Panel):
-    def __init__(self, question: Question, committed: dict[str, int], name: str) -> None:
+    def __init__(self, question: Question, kept: KeptPrediction) -> None:
         super().__init__()
-        self._question, self._committed, self._name, self._opened = question, committed, name, False
+        self._question, self._kept, self._opened = question, kept, False
         self.choices = w.RadioButtons(
             options=[o.claim for o in question.options], value=None, layout={"width": "auto"}
         )
         self.on_change(self.choices, lambda _: None)
-        self.commit = self.button("Commit", lambda: committed.setdefault(name, self.choices.index))
+        self.commit = self.button("Commit", lambda: kept.commit(self.choices.value))
         self.open = self.button("I have run the experiment: was I right?", self._open)
         self.verdict = w.HTML()
         ask = w.HTML(f"<b>Predict.</b> {html.escape(question.ask)}")
         self.root = row(
-            ask, self.choices, row(self.commit, self.open), self.verdict, kind="prediction"
+            ask,
+            self.choices,
+            row(self.commit, self.open),
+            self.verdict,
+            self.notice,
+            kind="prediction",
         )
 
     def _open(self) -> None:
         self._opened = True
 
     def sync(self) -> None:
-        index = self._committed.get(self._name)
+        offered = [option.claim for option in self._question.options]
+        index = next((offered.index(c) for c in self._kept.claims() if c in offered), None)
         self.choices.disabled = index is not None
         self.commit.disabled = index is not None or self.choices.index is None
         self.open.layout.display = "none" if index is None or self._opened else None
@@ -69,15 +76,12 @@ class PredictionPanel(Panel):
         return f"<p><b>Predict.</b> {html.escape(self._question.ask)}</p>" + "".join(options)
 
 
-_COMMITTED: dict[str, int] = {}  # Running the cell again does not take a prediction back.
-
-
 class Prediction(Lab[PredictionPanel]):
-    """One of the course's questions, by name."""
+    """One of the course's questions, by name. A commitment outlasts the cell and the kernel."""
 
     def __init__(self, name: str) -> None:
         self._name = checks.choice("question", name, questions())
         super().__init__()
 
     def _make_panel(self) -> PredictionPanel:
-        return PredictionPanel(questions()[self._name], _COMMITTED, self._name)
+        return PredictionPanel(questions()[self._name], KeptPrediction(self._name))

@@ -2,6 +2,7 @@
 
 from labphys import checks
 from labphys.plot import runs as figures
+from labphys.plot.paths import path
 from labphys.plot.style import Runs, labelled
 from labphys.run import Run
 
@@ -16,7 +17,7 @@ _PLOTS = {
     "height": lambda runs: figures.series(runs, "z"),
     "normal force": lambda runs: figures.series(runs, "normal_force"),
     "restitution": figures.restitution,
-    "path": figures.path,
+    "path": path,
 }
 
 

@@ -14,7 +14,7 @@ from labphys.tilts import limited
 from .art.camera import Viewport
 from .art.screen import Screen
 from .frame_loop import FrameLoop
-from .javascript import asset, module
+from .javascript import module
 
 # Some JupyterLab versions deliver widgets' messages on a second thread.
 LOCK = threading.RLock()
@@ -46,7 +46,6 @@ class Show:
 
 class Stage(anywidget.AnyWidget):
     _esm = module("stage.js")
-    _css = asset("stage.css") + asset("lab.css")
     canvas = traitlets.Instance(Widget).tag(sync=True, **widget_serialization)
     label = traitlets.Unicode().tag(sync=True)
     # Any of "steering", "tilt", "sound", "scrubber" and "page".

@@ -25,7 +25,8 @@ _BRIEFEST = 2.0  # s. A shorter run is slowed down to be seen.
 
 class Theatre(Show):
     def __init__(self, panel: Panel, arrows: tuple[str, ...] = ()) -> None:
-        self.stage, self.chart = Stage(self, _LABEL, ["scrubber"]), Chart()
+        self.stage, self.chart = Stage(self, _LABEL, ["scrubber"]), Chart(self._hear_click)
+        self.desk = row(self.stage, row(self.chart, kind="side"), kind="desk")
         self.tracks: dict[str, Track] = {}
         self.time = self.duration = self._since_report = 0.0
         self.playing, self._arrows = False, arrows
@@ -36,9 +37,10 @@ class Theatre(Show):
         self.controls = row(
             self.angle, self._speed, *arrow_switches(panel, self._set_arrows, arrows)
         )
-        self.chart.observe(
-            lambda change: self._go_to(change["new"]) if self._timed else None, "clicked"
-        )
+
+    def _hear_click(self, x: float) -> None:
+        if self._timed:
+            self._go_to(x)
 
     def present(self, runs: dict[str, Run], figure: Any) -> None:
         """Play `runs` from the start. The cursor shows if the figure's first axis is time."""
@@ -83,7 +85,8 @@ class Theatre(Show):
 
     def set_up(self, screen: Screen, viewport: Viewport) -> None:
         tracks = list(self.tracks.values())
-        straight = heading_of(tracks)[1] < 1 and len(tracks[0].run.scenario.board.walls) <= 1
+        walls = max(len(track.run.scenario.board.walls) for track in tracks)
+        straight = heading_of(tracks)[1] < 1 and walls <= 1
         side = self.angle.value == "side" or (self.angle.value == "auto" and straight)
         kind = SideView if side else RaceView
         self._view: SideView | RaceView = kind(screen, self.tracks, viewport)
@@ -115,5 +118,4 @@ class Theatre(Show):
 
     def layout(self, *above: Any) -> Any:
         """The stage beside the chart, under some controls."""
-        desk = row(self.stage, row(self.chart, kind="side"), kind="desk")
-        return row(*above, desk, self.controls, kind="theatre")
+        return row(*above, self.desk, self.controls, kind="theatre")

@@ -17,11 +17,6 @@ def blocks(page, language):
     return re.findall(f"```{language}\n(.*?)```", PAGES[page].read_text("utf-8"), re.DOTALL)
 
 
-@pytest.fixture(autouse=True)
-def elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")])
 def test_the_examples_print_what_they_show(page):
     examples = doctest.DocTestParser().get_doctest(

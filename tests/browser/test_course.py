@@ -1,7 +1,7 @@
+import re
 import subprocess
 import sys
 import time
-import zipfile
 
 import pytest
 from jupyter import PATIENCE, Notebook, centre_on, find_pixels, until, wait_for_board
@@ -89,24 +89,6 @@ def test_arrow_keys_drive_ball_in_box(page, server):
     until(lambda: rubber_x(page) > 0.6)
 
 
-def test_work_goes_home_and_comes_back(page, server):
-    (server.folder / "notes.txt").write_text("first")
-    run(page, server, "Backpack()")
-    page.on(
-        "dialog",
-        lambda dialog: dialog.accept() if "not saved" in dialog.message else dialog.dismiss(),
-    )
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download my work").click()
-    assert zipfile.ZipFile(download.value.path()).read("notes.txt") == b"first"
-    (server.folder / "notes.txt").write_text("newer")
-    with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Restore my work").click()
-    chooser.value.set_files(download.value.path())
-    expect(page.locator(".labphys-table")).to_contain_text("notes (restored 1).txt")
-    assert (server.folder / "notes.txt").read_text() == "newer"
-
-
 def test_the_static_course_works_from_files_alone(new_page, tmp_path):
     subprocess.run([sys.executable, "-m", "labphys", "export", tmp_path], check=True)
     page, requests = new_page(viewport={"width": 1100, "height": 4000}), []
@@ -117,3 +99,6 @@ def test_the_static_course_works_from_files_alone(new_page, tmp_path):
     assert page.locator("math[display=block]").count() == 2 and page.locator("details").count() == 6
     assert all(url.startswith(("file:", "data:")) for url in requests)
     assert len(list(tmp_path.glob("*.html"))) == len(LESSONS)
+    for path in tmp_path.glob("*.html"):
+        page.goto(path.as_uri())
+        assert not re.search(r"(?i)reload|save all|download|shift\+enter", page.inner_text("body"))

@@ -4,14 +4,22 @@ import json
 import time
 import urllib.error
 import urllib.request
+from base64 import b64encode
 
 import jupyter
 import psutil
 import pytest
 from jupyter import PHONE, TOKEN, find_ball, until, wait_for_board
 from playwright.sync_api import expect
+from scipy.spatial.transform import Rotation
 
-TURN = "(value) => Object.defineProperty(screen.orientation, 'angle', { value })"
+from labphys.widgets.javascript import module
+
+# As on an iPad, whose `screen.orientation` is a quarter turn from its sensor's axes.
+TURN = """(value) => {
+    Object.defineProperty(window, "orientation", { value });
+    Object.defineProperty(screen.orientation, "angle", { value: value - 90 });
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +61,8 @@ def test_it_listens_on_loopback_and_wants_its_token(voila):
 @pytest.mark.parametrize("size", [(360, 640), (640, 360)], ids=str)
 def test_it_fits_and_the_pad_tilts_without_scrolling(open_phone, size):
     page = open_phone(viewport={"width": size[0], "height": size[1]})
-    for part in ("board", "pad", "tools", "setup"):
+    upright, setup = size[0] < size[1], page.locator(".labphys-setup")
+    for part in ("board", "pad", "tools"):
         box = page.locator(f".labphys-{part}").bounding_box()
         assert 0 <= box["x"] <= size[0] - box["width"] and 0 <= box["y"] <= size[1] - box["height"]
     start, pad = until(lambda: find_ball(page)), page.locator(".labphys-pad").bounding_box()
@@ -65,12 +74,16 @@ def test_it_fits_and_the_pad_tilts_without_scrolling(open_phone, size):
             {"type": kind, "touchPoints": [{"x": point[0], "y": point[1]}]},
         )
     until(lambda: level(page) == (1, -1) and (find_ball(page) or start)["x"] > start["x"] + 0.05)
-    expect(page.locator(".labphys-setup")).to_be_hidden()
+    expect(setup).to_be_hidden()
     session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     until(lambda: level(page) == (0, 0))
     assert page.evaluate("scrollX + scrollY + visualViewport.offsetTop") == 0
     page.get_by_role("button", name="Pause").tap()
-    expect(page.locator(".labphys-setup")).to_be_visible()
+    expect(page.locator(".labphys-stage")).to_have_attribute("data-phase", "paused")
+    if upright:  # It would cover the goal.
+        expect(setup).to_be_hidden()
+        page.get_by_role("button", name="Choose the ball").tap()
+    expect(setup).to_be_in_viewport(ratio=1)
 
 
 def test_phone_tilt_is_relative_remapped_and_can_be_zeroed(open_phone):
@@ -83,6 +96,7 @@ def test_phone_tilt_is_relative_remapped_and_can_be_zeroed(open_phone):
             {"alpha": 0, "beta": beta, "gamma": gamma},
         )
 
+    page.get_by_role("button", name="Choose the ball").tap()
     page.get_by_label("Board", exact=True).select_option("plane")
     hold(40, 5)
     page.get_by_role("button", name="Enable tilt").tap()
@@ -91,15 +105,42 @@ def test_phone_tilt_is_relative_remapped_and_can_be_zeroed(open_phone):
     page.get_by_role("button", name="Play").tap()
     expect(page.locator(".labphys-stage")).to_have_attribute("data-phase", "playing")
     hold(40, 15)
-    until(lambda: level(page) == (1, 0))
+    until(lambda: level(page)[0] == 1)
     hold(30, 5)
     until(lambda: level(page) == (0, 1))
     page.evaluate(TURN, 90)  # The phone's top now points left.
     hold(29, 5)
     until(lambda: level(page) == (-1, 0))
     page.get_by_role("button", name="Set level").tap()
-    hold(29, 5.2)
+    hold(29, 5.02)
     until(lambda: level(page) == (0, 0))
+
+
+@pytest.mark.filterwarnings("ignore:Gimbal lock")
+@pytest.mark.parametrize("held", [0, 40, 85, 90, 130])
+@pytest.mark.parametrize("turn", [(3, 0), (0, -10), (-12, 16)], ids=str)
+def test_a_dip_reads_as_its_own_angle_however_the_phone_is_held(page, held, turn):
+    """The phone turns about level axes. The browser's angles are intrinsic Z, X', Y''."""
+    right, forward = turn
+    zero = Rotation.from_euler("x", held, degrees=True)
+    now = Rotation.from_rotvec([-forward, right, 0], degrees=True) * zero
+    attitudes = [
+        dict(zip(["alpha", "beta", "gamma"], each.as_euler("ZXY", degrees=True), strict=True))
+        for each in (now, zero)
+    ]
+    source = "data:text/javascript;base64," + b64encode(module("phone.js").encode()).decode()
+    read = "async ([source, now, zero]) => (await import(source)).screenTilt(now, zero, 0)"
+    assert page.evaluate(read, [source, *attitudes]) == pytest.approx(turn, abs=1e-6)
+
+
+def test_a_reload_leaves_no_kernel_behind_and_nothing_comes_from_elsewhere(open_phone, voila):
+    before, page, requests = set(voila.kernels()), open_phone(), []
+    page.on("request", lambda request: requests.append(request.url))
+    for _ in range(2):
+        page.reload()
+        wait_for_board(page)
+    until(lambda: len(set(voila.kernels()) - before) == 1)
+    assert all(url.startswith((voila.url, "blob:", "data:")) for url in requests)
 
 
 @pytest.mark.parametrize(

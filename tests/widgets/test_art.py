@@ -8,7 +8,9 @@ from scipy.spatial.transform import Rotation
 
 import labphys as lp
 from labphys.widgets.art import ball, palette, scenery, textures
+from labphys.widgets.art.arrows import FORCES, ForceScale, arrow_vectors
 from labphys.widgets.art.camera import Viewport
+from labphys.widgets.art.pose import Track
 
 
 def luminance(colour):
@@ -53,7 +55,7 @@ def test_the_board_keeps_its_shape_and_the_pixel_ratio_is_capped(viewport, heigh
     assert camera.size == (round(height * 9 / 19), height)
 
 
-def test_holes_are_drawn_where_they_are_and_the_picture_is_cached():
+def test_holes_are_drawn_where_they_are():
     board, viewport = lp.boards.maze(), Viewport(300, 600, 1)
     data = scenery.scenery(board, palette.FLOORS["wood"], False, viewport)
     picture, camera = (
@@ -62,9 +64,17 @@ def test_holes_are_drawn_where_they_are_and_the_picture_is_cached():
     )
     assert max(picture.getpixel(camera.at(*hole.center)) for hole in board.holes) < 20
     assert picture.getpixel(camera.at(*board.start)) > 150
-    assert scenery.scenery(board, palette.FLOORS["wood"], False, viewport) is data
 
 
 def test_marks_turn_with_the_orientation():
     w, x, y, z = orientation = np.array([0.3, -0.5, 0.1, 0.8])
     assert ball.rotation(orientation) == pytest.approx(Rotation.from_quat([x, y, z, w]).as_matrix())
+
+
+@pytest.mark.parametrize("slope", [5, 20])
+def test_the_force_arrows_share_one_scale_and_add_up_to_the_acceleration(slope):
+    run = lp.simulate(lp.Scenario(board=lp.boards.plane()).ideal(), (slope, 0), 0.2)
+    drawn = arrow_vectors(Track(run).pose(0.1), ForceScale(100, 9.81))
+    along = 100 * np.sin(np.radians(slope))
+    assert np.linalg.norm(drawn["weight"]) == pytest.approx(100)
+    assert sum(drawn[name] for name in FORCES) == pytest.approx([5 / 7 * along, 0, 0], abs=1e-6)

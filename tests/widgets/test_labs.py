@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+from pathlib import Path
 
 import ipywidgets
 import pytest
@@ -23,7 +24,10 @@ def control(lab, description):
 def upload(lab, description, data):
     button = control(lab, description)
     assert isinstance(button, Upload)
-    button._handle_custom_msg({"name": "mine.json", "offset": 0, "last": True}, [memoryview(data)])
+    replies, message = [], {"name": "mine.json", "offset": 0, "last": True, "request": 1}
+    button.send = lambda reply, _: replies.append(reply["problem"])
+    button._handle_custom_msg(message, [memoryview(data)])
+    return replies[0]
 
 
 def on_stage(stage, *messages, seconds=0.15):
@@ -94,9 +98,10 @@ def test_uploads_join_the_pickers_and_stay_text():
     assert lab.scenario.board.name == lab.scenario.ball.name == name
     control(compare, name).value = True
     assert compare.runs[-1].scenario.ball.name == name
-    upload(lab, "Open a board (JSON)", json.dumps({name: 1}).encode())
+    assert name in upload(lab, "Open a board (JSON)", json.dumps({name: 1}).encode())
+    assert sorted(path.name for path in Path("uploads").iterdir()) == ["mine (2).json", "mine.json"]
     pages = [w.value for w in widgets_within(lab) if isinstance(w, ipywidgets.HTML)]
-    assert "&lt;img" in lab.panel.notice.value and not any("<img" in page for page in pages)
+    assert any("&lt;img" in page for page in pages) and not any("<img" in page for page in pages)
 
 
 def test_the_loop_runs_only_while_someone_plays_and_looks():
@@ -217,6 +222,28 @@ def test_an_exception_in_a_sliders_function_is_not_swallowed():
     lab = Explore(lambda slope: lp.simulate(lp.Scenario(), (1 / slope, 0), 0.1), slope=(0, 2, 1))
     with pytest.raises(ZeroDivisionError):
         control(lab, "Slope").value = 0
+    desk = lab.panel.theatre.desk.layout
+    assert "ZeroDivisionError" in lab.panel.notice.value and desk.display == "none"
+    control(lab, "Slope").value = 2
+    assert (lab.panel.notice.value, desk.display) == ("", None)
+
+
+def test_compare_lab_follows_a_refitted_ball():
+    lp.add_ball(lp.Ball("mine", 0.01, 0.05, k=0.4))
+    lab = CompareLab(balls="mine")
+    lp.add_ball(lp.Ball("mine", 0.01, 0.05, k=1))
+    assert lab.runs[0].scenario.ball.k == 1
+    assert lab.panel.heat_map.figure["data"][0]["z"][-1][0] == pytest.approx(
+        lab.runs[0].samples.x.iloc[-1]
+    )
+
+
+def test_two_boards_of_one_name_are_both_listed():
+    lab = MazeLab()
+    for side in (1, 2):
+        upload(lab, "Open a board (JSON)", json.dumps({"size": [side, side]}).encode())
+    control(lab, "Board").value = "yours: board"
+    assert lab.scenario.board.size == (1, 1)
 
 
 def test_a_prediction_is_committed_before_its_answer_shows():

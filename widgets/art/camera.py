@@ -27,6 +27,7 @@ class Camera:
     scale: float  # Pixels a metre.
     size: tuple[int, int]
     pixel: float  # Canvas pixels in a CSS pixel.
+    left: int = 0  # Where on the canvas its picture begins.
 
     @classmethod
     def framing(
@@ -46,7 +47,9 @@ class Camera:
     def project(self, points: ArrayLike) -> Floats:
         """Pixels for points (..., 3)."""
         offsets: Floats = (np.asarray(points) - self.centre) @ self.axes[:2].T
-        return self.scale * offsets + np.array(self.size, np.float64) / 2
+        return self.scale * offsets + np.array(
+            [self.left + self.size[0] / 2, self.size[1] / 2], np.float64
+        )
 
     def at(self, x: float, y: float, z: float = 0.0) -> tuple[float, float]:
         across, down = self.project((x, y, z)).tolist()

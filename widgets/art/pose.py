@@ -1,5 +1,7 @@
 """What is drawn of a ball at one moment, live or from a finished run."""
 
+import cmath
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,6 +9,7 @@ import numpy as np
 from labphys.engine.state import REGIMES
 from labphys.plot import thinning
 from labphys.run import Run
+from labphys.scenario import Scenario
 
 from .camera import Floats
 
@@ -22,6 +25,12 @@ _VECTORS = {
 }
 
 
+def _gravity(s: Scenario, tilt_x: float, tilt_y: float) -> Floats:
+    angle = math.radians(math.hypot(tilt_x, tilt_y))
+    lean = cmath.rect(math.sin(angle), math.atan2(tilt_y, tilt_x))
+    return np.multiply(s.gravity, [lean.real, lean.imag, -math.cos(angle)], dtype=np.float64)
+
+
 class Pose(NamedTuple):
     position: Floats
     orientation: Floats
@@ -31,14 +40,16 @@ class Pose(NamedTuple):
     friction: Floats  # Over the mass, as `load` is.
     normal: Floats
     load: float
+    gravity: Floats
     regime: str
 
     @classmethod
-    def of(cls, sample: Any) -> "Pose":
+    def of(cls, sample: Any, s: Scenario) -> "Pose":
         body = sample["body"]
         motion = body["position"], body["orientation"], body["velocity"], body["spin"]
         contact = sample["slip"], sample["friction"], sample["normal"], float(sample["load"])
-        return cls(*motion, *contact, REGIMES[sample["regime"]])
+        gravity = _gravity(s, float(sample["tilt_x"]), float(sample["tilt_y"]))
+        return cls(*motion, *contact, gravity, REGIMES[sample["regime"]])
 
 
 class Track:
@@ -67,4 +78,6 @@ class Track:
                 now[key] += share * (self._vector(key, row + 1) - now[key])
         now["spin"], now["friction"] = ball.radius * now["spin"], now["friction"] / ball.mass
         load = float(self.columns["normal_force"][row]) / ball.mass
+        tilt = (float(self.columns[key][row]) for key in ("tilt_x", "tilt_y"))
+        now["gravity"] = _gravity(self.run.scenario, *tilt)
         return Pose(**now, load=load, regime=REGIMES[self.columns["regime"][row]])

@@ -1,10 +1,11 @@
 """Finished runs from above, with their trails."""
 
 from collections.abc import Collection
+from itertools import accumulate
 
 import numpy as np
 
-from labphys.plot.style import colour
+from labphys.plot.style import by_board, colour
 
 from .ball import SMALLEST
 from .camera import FROM_ABOVE, Camera, Viewport
@@ -12,40 +13,70 @@ from .pose import Pose, Track
 from .screen import Screen
 from .top_view import TopView
 
+_GAP = 8  # CSS pixels between two boards.
 
-class RaceView:
-    """The first run's board is shown, whole if it is a maze, and otherwise where the balls go."""
 
-    def __init__(self, screen: Screen, tracks: dict[str, Track], viewport: Viewport) -> None:
-        self.tracks = list(tracks.values())
-        s = self.tracks[0].run.scenario
-        paths = [t.run.scenario.board.scale_to(s.board) * t.outline for t in self.tracks]
-        camera = None
+class _Heat:
+    """The runs on one board: all of it if it is a maze, and otherwise where the balls go."""
+
+    def __init__(self, screen: Screen, tracks: dict[int, Track], viewport: Viewport) -> None:
+        self.tracks = tracks
+        scenarios = [track.run.scenario for track in tracks.values()]
+        s, camera = scenarios[0], None
+        self._paths = {
+            index: track.run.scenario.board.scale_to(s.board) * track.outline
+            for index, track in tracks.items()
+        }
         if s.board.is_open_ground:
-            low, high = np.concatenate(paths).min(axis=0), np.concatenate(paths).max(axis=0)
-            margin = 8 * max(track.run.scenario.ball.radius for track in self.tracks)
-            extent = 1.15 * (high - low)[:2] + margin
-            camera = Camera.framing(
-                viewport, FROM_ABOVE, (low + high) / 2 * (1, 1, 0), extent, crop=False
-            )
+            points = np.concatenate(list(self._paths.values()))
+            low, high = points.min(axis=0), points.max(axis=0)
+            extent = 1.15 * (high - low)[:2] + 8 * max(each.ball.radius for each in scenarios)
+            middle = (low + high) / 2 * (1, 1, 0)
+            camera = Camera.framing(viewport, FROM_ABOVE, middle, extent, crop=False)
         self.view = TopView(screen, s, viewport, camera)
-        camera = self.view.camera
-        self._trails = [camera.project(path).astype(np.float32) for path in paths]
-        self.shape = self.view.shape
-        self.enlarged = s.ball.radius * camera.scale < SMALLEST * camera.pixel
+        self.enlarged = s.ball.radius * self.view.camera.scale < SMALLEST * self.view.camera.pixel
+
+    def paint(self, left: int) -> None:
+        self.view.paint(left)
+        project = self.view.camera.project
+        self._trails = {i: project(path).astype(np.float32) for i, path in self._paths.items()}
 
     def draw(self, poses: list[Pose], time: float, arrows: Collection[str]) -> None:
-        view, canvas, several = self.view, self.view.screen.live, len(self.tracks) > 1
-        view.begin_frame()
+        view, canvas = self.view, self.view.screen.live
+        view.grid()
         canvas.line_width, canvas.line_join = 1.6 * view.camera.pixel, "round"
-        for index, (track, trail) in enumerate(zip(self.tracks, self._trails, strict=True)):
+        for index, track in self.tracks.items():
             if (passed := track.t[track.outline_rows].searchsorted(time, side="right")) > 1:
                 canvas.stroke_style = colour(index, bright=view.look.texture == "felt")
-                canvas.stroke_lines(trail[:passed])
-        for index in reversed(range(len(poses))):
-            x, y, radius = view.ball(
-                self.tracks[index].run.scenario, poses[index], arrows, 0.7 if index else 1.0
-            )
-            if several:
+                canvas.stroke_lines(self._trails[index][:passed])
+        for index, track in reversed(self.tracks.items()):
+            opacity = 1.0 if index == min(self.tracks) else 0.7
+            x, y, radius = view.ball(track.run.scenario, poses[index], arrows, opacity)
+            if len(poses) > 1:
                 canvas.stroke_style, canvas.line_width = colour(index), 2 * view.camera.pixel
                 canvas.stroke_circle(x, y, radius + 1.5 * view.camera.pixel)
+
+
+class RaceView:
+    """Each run on its own board. Different boards stand side by side."""
+
+    def __init__(self, screen: Screen, tracks: dict[str, Track], viewport: Viewport) -> None:
+        listed, self._screen = list(tracks.values()), screen
+        groups = by_board(track.run for track in listed)
+        share = viewport._replace(width=max((viewport.width + _GAP) / len(groups) - _GAP, 8))
+        self._heats = [_Heat(screen, {i: listed[i] for i in group}, share) for group in groups]
+        views = [heat.view for heat in self._heats]
+        gap = round(_GAP * views[0].camera.pixel)
+        *lefts, end = accumulate((view.camera.size[0] + gap for view in views), initial=0)
+        screen.resize((end - gap, max(view.camera.size[1] for view in views)))
+        for heat, left in zip(self._heats, lefts, strict=True):
+            heat.view.forces = views[-1].forces
+            heat.paint(left)
+        self.shape = sum(view.shape for view in views)
+        self.enlarged = any(heat.enlarged for heat in self._heats)
+
+    def draw(self, poses: list[Pose], time: float, arrows: Collection[str]) -> None:
+        self._screen.wipe(self._screen.live)
+        for heat in self._heats:
+            heat.draw(poses, time, arrows)
+        self._heats[-1].view.force_key(arrows)

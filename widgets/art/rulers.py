@@ -15,19 +15,23 @@ def round_steps(low: float, high: float, spacing: float) -> Floats:
     return step * np.arange(math.ceil(low / step), math.floor(high / step) + 1) + 0.0
 
 
-def label(canvas: Any, camera: Camera, words: str, x: float, y: float, colour: str) -> None:
+def label(
+    canvas: Any, camera: Camera, words: str, x: float, y: float, colour: str, room: float = 1e4
+) -> None:
+    """Words that need more than `room` CSS pixels are squeezed."""
     canvas.font, canvas.fill_style = f"{12 * camera.pixel:.0f}px sans-serif", colour
-    canvas.fill_text(words, float(x), float(y))
+    canvas.fill_text(words, float(x), float(y), float(room * camera.pixel))
 
 
 def draw_grid(canvas: Any, camera: Camera, ink: str) -> None:
     """A grid in metres, over a view from above."""
-    width, height = camera.size
+    left, (width, height) = camera.left, camera.size
     half = np.array(camera.size) / (2 * camera.scale)
     low, high = camera.centre[:2] - half, camera.centre[:2] + half
     xs, ys = (round_steps(low[i], high[i], 60 * camera.pixel / camera.scale) for i in (0, 1))
     columns, rows = [camera.at(x, 0)[0] for x in xs], [camera.at(0, y)[1] for y in ys]
-    lines = [[(c, 0), (c, height)] for c in columns] + [[(0, r), (width, r)] for r in rows]
+    lines: list[Any] = [[(c, 0), (c, height)] for c in columns]
+    lines += [[(left, r), (left + width, r)] for r in rows]
     if not lines:
         return
     canvas.stroke_style, canvas.line_width, canvas.global_alpha = ink, camera.pixel, 0.25
@@ -37,4 +41,4 @@ def draw_grid(canvas: Any, camera: Camera, ink: str) -> None:
         label(canvas, camera, f"{x:g} m", column + gap, height - gap, ink)
     for y, row in zip(ys, rows, strict=True):
         if row < height - 6 * gap:
-            label(canvas, camera, f"{y:g} m", gap, row - gap, ink)
+            label(canvas, camera, f"{y:g} m", left + gap, row - gap, ink)

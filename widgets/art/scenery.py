@@ -22,13 +22,17 @@ _BASE_RADIUS = 0.0075  # m
 _CONTOURS = 5  # On each bump.
 
 
-def board_camera(board: Board, viewport: Viewport) -> Camera:
+def board_extent(board: Board) -> tuple[float, float]:
     """The whole board, with a margin where a ball can be seen to fall off it."""
     assert board.size is not None
-    width, height = board.size
-    margin = (0.1 if board.opened() == board else 0.0) * min(width, height)
-    extent = width + margin, height + margin
-    return Camera.framing(viewport, FROM_ABOVE, (width / 2, height / 2, 0), extent, crop=True)
+    margin = 0.1 * min(board.size) if board.opened() == board else 0.0
+    return board.size[0] + margin, board.size[1] + margin
+
+
+def board_camera(board: Board, viewport: Viewport) -> Camera:
+    assert board.size is not None
+    middle = board.size[0] / 2, board.size[1] / 2, 0
+    return Camera.framing(viewport, FROM_ABOVE, middle, board_extent(board), crop=True)
 
 
 class _Painter:

@@ -9,7 +9,7 @@ import numpy as np
 from labphys.features import bounds
 from labphys.plot.style import colour
 
-from .arrows import draw_arrows
+from .arrows import ForceScale, draw_arrows
 from .ball import draw_ball, rotation
 from .camera import Camera, Floats, Viewport
 from .palette import BUMPER, HARDWOOD, ball_look, floor_look
@@ -24,6 +24,8 @@ _SMALLEST = 11.0
 _SMALLEST_ALONE = 16.0
 _MARGIN = 26.0
 _GROUND = 5.0
+_LETTER = 6.5
+_WEIGHT_LENGTH = 80.0
 _STROBES = 12
 
 
@@ -43,13 +45,22 @@ def _within(points: Floats, left: float, right: float, bottom: float, top: float
     return ((points[:, :2] >= (left, bottom)) & (points[:, :2] <= (right, top))).all(axis=1)
 
 
+def _two_lines(name: str) -> list[str]:
+    """The name, broken at the space nearest its middle."""
+    spaces = [index for index, letter in enumerate(name) if letter == " "]
+    cut = min(spaces, key=lambda index: abs(2 * index - len(name)), default=len(name))
+    return [name[:cut], name[cut + 1 :]]
+
+
 class SideView:
     shape = 1.0
 
     def __init__(self, screen: Screen, tracks: dict[str, Track], viewport: Viewport) -> None:
         self.screen, self.tracks = screen, list(tracks.values())
         self.heading = heading_of(self.tracks)[0]
+        self._labels = [_two_lines(name) if len(tracks) > 1 else [] for name in tracks]
         self.cameras = self._lanes(viewport)
+        self._forces = ForceScale(_WEIGHT_LENGTH, self.tracks[0].run.scenario.gravity)
         self.enlarged = any(
             self._radius(i) > t.run.scenario.ball.radius * self.cameras[0].scale
             for i, t in enumerate(self.tracks)
@@ -57,9 +68,9 @@ class SideView:
         screen.resize(self.cameras[0].size)
         screen.base.fill_style = SKY
         screen.base.fill_rect(0, 0, *self.cameras[0].size)
-        for lane, name in enumerate(tracks):
-            self._draw_lane(lane, name if len(tracks) > 1 else "")
         self._draw_rulers()
+        for lane in range(len(tracks)):
+            self._draw_lane(lane)
 
     def _axes(self, track: Track) -> Floats:
         """A steady tilt is shown as a slope."""
@@ -85,6 +96,10 @@ class SideView:
         tall = max(float(np.ptp(path[:, 2])) for path in paths) + radius
 
         room = np.array(viewport[:2]) - 2 * _MARGIN
+        # Labels stand under upright lanes, and left of the others, where no ball can reach them.
+        longest = max((len(line) for lines in self._labels for line in lines), default=0)
+        gutter = 0.0 if self._upright else min(_LETTER * longest, 0.35 * room[0])
+        room[0] -= gutter
         if self._upright:
             scale = min(room[0] / count / (high[0] - low[0]), (room[1] - 20) / (high[1] - low[1]))
             step = np.array([(room[0] + _MARGIN) / count, 0])
@@ -96,10 +111,11 @@ class SideView:
             )
             step = np.array([0, gap + scale * tall])
             step[1] = max(step[1], min(70, (room[1] - scale * (high[1] - low[1])) / count))
+        self._label_room = step[0] - 4 if self._upright else gutter
         self._smallest = min(_SMALLEST, 0.3 * max(step)) if count > 1 else _SMALLEST_ALONE
         cameras = []
         for lane, each in enumerate(axes):
-            middle = (low + high) / 2 - (lane - (count - 1) / 2) * step / scale
+            middle = (low + high) / 2 - ((lane - (count - 1) / 2) * step + (gutter / 2, 0)) / scale
             extent = np.array(viewport[:2]) / max(scale, 1e-9)
             cameras.append(Camera.framing(viewport, each, middle @ each[:2], extent, crop=False))
         return cameras
@@ -115,7 +131,7 @@ class SideView:
         level: Floats = start + np.outer(along - start @ self.heading, self.heading)
         return level + np.outer(height, (0.0, 0.0, 1.0))
 
-    def _draw_lane(self, lane: int, name: str) -> None:
+    def _draw_lane(self, lane: int) -> None:
         canvas, camera, s = self.screen.base, self.cameras[lane], self.tracks[lane].run.scenario
         reach = (22 if self._upright else _MARGIN - 6) * camera.pixel / camera.scale
         along = np.linspace(self._span[0] - reach, self._span[1] + reach, 400)
@@ -138,12 +154,10 @@ class SideView:
                 heights = wall.height * np.array([0, 1, 1, 0])
                 corners = self._line(lane, cut[[0, 0, -1, -1]], heights)
                 canvas.fill_polygon(camera.project(corners).astype(np.float32))
-        cos, sin = (camera.axes[:2] @ self.heading).tolist()
-        canvas.set_transform(cos, sin, -sin, cos, *top[0].tolist())
-        for row, words in enumerate(name.split(" on ") if self._upright else [name], 1):
-            below = (_GROUND + 13 * row) * camera.pixel
-            label(canvas, camera, words, 0, below, colour(lane, bright=True))
-        canvas.reset_transform()
+        x, y = top[0] / camera.pixel + ((0, 18) if self._upright else (-self._label_room - 4, -2))
+        for row, words in enumerate(self._labels[lane]):
+            place = x * camera.pixel, (y + 11 * row) * camera.pixel
+            label(canvas, camera, words, *place, colour(lane, bright=True), self._label_room)
 
     def _draw_rulers(self) -> None:
         canvas, lane = self.screen.base, 0 if self._upright else len(self.tracks) - 1
@@ -185,4 +199,5 @@ class SideView:
             x, y = camera.project(pose.position + lift).tolist()
             turned = camera.axes @ rotation(pose.orientation)
             draw_ball(self.screen, ball_look(ball), (x, y, radius), turned)
-            draw_arrows(canvas, camera, (x, y, radius), pose, arrows)
+            draw_arrows(canvas, camera, (x, y, radius), pose, arrows, self._forces)
+        self._forces.draw_key(canvas, self.cameras[0], arrows)

@@ -1,48 +1,70 @@
 """A board and its balls, from above."""
 
 import math
+import operator
 from collections.abc import Collection
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
 from labphys.scenario import Scenario
 
-from .arrows import draw_arrows
+from .arrows import ForceScale, draw_arrows
 from .ball import SMALLEST, draw_ball, draw_shadow, rotation
 from .camera import Camera, Viewport
 from .palette import ball_look, floor_look
 from .pose import Pose
 from .rulers import draw_grid
-from .scenery import board_camera, jpeg, paint, scenery
+from .scenery import board_camera, board_extent, jpeg, paint, scenery
 from .screen import Screen
 
 _EYE_HEIGHT = 45.0  # radii. It sets how much a hop enlarges the ball.
+_WEIGHT_LENGTH = 240.0  # CSS pixels. From above only the small forces along the board show.
 _DWELL_COLOUR = "#ffd23f"
 
 
 class TopView:
-    """Paints the scenery of `s` once. With a `camera`, it shows that part, under a grid."""
+    """The whole board of `s`, or with a `camera` that part of it, under a grid."""
 
     def __init__(
         self, screen: Screen, s: Scenario, viewport: Viewport, camera: Camera | None = None
     ) -> None:
         self.screen, self.scenario, self.look = screen, s, floor_look(s.floor)
+        self._viewport, self._has_grid = viewport, camera is not None
         self.camera = camera or board_camera(s.board, viewport)
-        screen.resize(self.camera.size)
-        self._has_grid, bumpers = camera is not None, s.wall.name == "bumper"
-        self.shape = 1.0 if camera else self.camera.size[0] / self.camera.size[1]
-        if camera is None:
-            screen.put_scenery(scenery(s.board, self.look, bumpers, viewport))
-        elif s.board.size:
-            screen.put_scenery(jpeg(paint(s.board, self.look, bumpers, camera)))
+        self.forces = ForceScale(_WEIGHT_LENGTH, s.gravity)
+        # The page sizes the canvas by this, so it must not come from the canvas's own size.
+        self.shape: float = 1.0 if camera else operator.truediv(*board_extent(s.board))
+
+    def paint(self, left: int = 0) -> None:
+        """Paint the scenery, from `left` pixels across a canvas that has been sized for it."""
+        screen, board = self.screen, self.scenario.board
+        bumpers = self.scenario.wall.name == "bumper"
+        if not self._has_grid:
+            screen.put_scenery(scenery(board, self.look, bumpers, self._viewport), left)
+        elif board.size:
+            screen.put_scenery(jpeg(paint(board, self.look, bumpers, self.camera)), left)
         else:
             screen.base.fill_style = self.look.light
-            screen.base.fill_rect(0, 0, *self.camera.size)
+            screen.base.fill_rect(left, 0, *self.camera.size)
+        self.camera = replace(self.camera, left=left)
+
+    def fill_screen(self) -> Self:
+        self.screen.resize(self.camera.size)
+        self.paint()
+        return self
 
     def begin_frame(self) -> None:
         self.screen.wipe(self.screen.live)
+        self.grid()
+
+    def grid(self) -> None:
         if self._has_grid:
             draw_grid(self.screen.live, self.camera, self.look.ink)
+
+    def force_key(self, arrows: Collection[str]) -> None:
+        self.forces.draw_key(self.screen.live, self.camera, arrows)
 
     def ball(
         self,
@@ -71,8 +93,7 @@ class TopView:
         draw_ball(
             self.screen, ball_look(s.ball), (x, y, radius), turned, opacity * (1 - 0.75 * sunk)
         )
-        if arrows:
-            draw_arrows(self.screen.live, camera, (x, y, radius), pose, arrows)
+        draw_arrows(self.screen.live, camera, (x, y, radius), pose, arrows, self.forces)
         return x, y, radius
 
     def dwell_arc(self, share: float) -> None:

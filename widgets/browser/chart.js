@@ -1,12 +1,14 @@
 // Draws a plotly figure in the page's theme, with a cursor that moves without a redraw.
+import { tell } from "./kernel.js";
 
 function loadPlotly(model) {
-  const loading = (globalThis.labphysPlotly ??= Promise.withResolvers());
+  const loading = (globalThis.labphysPlotly ??= {});
+  loading.promise ??= new Promise((resolve) => (loading.resolve = resolve));
   // Each chart asks until one is answered, since the first to ask may be closed meanwhile.
   const ask = () => {
     if (loading.answered || performance.now() - (loading.askedAt ?? -Infinity) < 4000) return;
     loading.askedAt = performance.now();
-    model.send({ type: "plotly" });
+    tell(model, { type: "plotly" });
   };
   const receive = async (_, [zipped]) => {
     if (loading.answered) return;
@@ -79,9 +81,7 @@ function render({ model, el }) {
     if (!first) return;
     plot.on("plotly_relayout", placeCursor);
     plot.on("plotly_click", ({ points: [{ x }] }) => {
-      if (typeof x !== "number") return;
-      model.set("clicked", x);
-      model.save_changes();
+      if (typeof x === "number") tell(model, { type: "click", x });
     });
   }
   // Figures that come faster than they can be drawn are dropped.

@@ -7,6 +7,7 @@ const ICONS = {
   sound: "M4 10v4h3l5 4V6l-5 4zM16 9a4 4 0 0 1 0 6M18.5 6a8 8 0 0 1 0 12",
   muted: "M4 10v4h3l5 4V6l-5 4zM16 9l5 6M21 9l-5 6",
   buzz: "M9 5h6v14H9zM5 9v6M19 9v6",
+  setup: "M4 7h16M4 12h16M4 17h16M9 5v4M15 10v4M8 15v4",
   full: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
 };
 
@@ -47,7 +48,7 @@ export function buildHud(el, label, has, send) {
   const command = (name) => send({ type: "command", name });
   const root = make(el, "div", "stage");
   const top = make(root, "div", "top");
-  const [clock, note, badge] = ["clock", "note", "badge"].map((name) => make(top, "span", name));
+  const [clock, mark, note, badge] = ["clock", "mark", "note", "badge"].map((name) => make(top, "span", name));
   const board = make(root, "div", "board");
   const banner = make(board, "div", "banner");
   const [headline, hint] = ["headline", "hint"].map((name) => make(banner, "div", name));
@@ -61,7 +62,6 @@ export function buildHud(el, label, has, send) {
   const announcer = make(root, "div", "announcer");
 
   board.tabIndex = 0;
-  board.dataset.lmSuppressShortcuts = "true";
   board.setAttribute("role", "application");
   board.setAttribute("aria-label", label);
   banner.setAttribute("aria-hidden", "true");
@@ -86,7 +86,6 @@ export function buildHud(el, label, has, send) {
   const scrubber = has("scrubber") && make(tools, "input", "scrubber");
   if (scrubber) {
     Object.assign(scrubber, { type: "range", min: 0, max: 1, step: 0.001, value: 0, ariaLabel: "Time" });
-    scrubber.dataset.lmSuppressShortcuts = "true";
     scrubber.oninput = () => send({ type: "seek", share: scrubber.valueAsNumber });
   }
 
@@ -110,6 +109,7 @@ export function buildHud(el, label, has, send) {
     root.style.setProperty("--surround", status.surround);
     el.style.setProperty("--shape", status.shape ?? 1);
     write(clock, status.clock);
+    write(mark, status.mark);
     write(note, status.note);
     write(badge, status.badge);
     badge.dataset.regime = status.badge ?? "";

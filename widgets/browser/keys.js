@@ -6,34 +6,33 @@ const DIRECTIONS = {
 };
 const COMMANDS = { Space: "toggle", KeyR: "restart", Period: "step" };
 
-export function listenToKeys(board, input, command, signal) {
+export function readKeys(input, command, signal) {
   const held = new Set();
-  const on = (type, listener) => board.addEventListener(type, listener, { signal });
+  const on = (type, listener) => window.addEventListener(type, listener, { signal, capture: true });
 
   function update(pressed) {
     const sum = (axis) => [...held].reduce((total, code) => total + DIRECTIONS[code][axis], 0);
-    input?.setKeys([Math.sign(sum(0)), Math.sign(sum(1))], pressed);
+    input.setKeys([Math.sign(sum(0)), Math.sign(sum(1))], pressed);
   }
   function releaseAll() {
+    if (!held.size) return;
     held.clear();
     update(false);
   }
+  on("keyup", (event) => held.delete(event.code) && update(false));
+  // macOS sends no key-up while the command key is down.
+  on("keydown", (event) => (event.metaKey || event.key === "Tab") && releaseAll());
 
-  on("keydown", (event) => {
-    // macOS sends no key-up while the command key is down.
-    if (event.metaKey) releaseAll();
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+  function press(event) {
     const steers = input && event.code in DIRECTIONS;
     if (!steers && !(event.code in COMMANDS)) return;
     event.preventDefault();
-    event.stopPropagation();
     if (steers && !held.has(event.code)) {
       held.add(event.code);
       update(true);
     } else if (!steers && (!event.repeat || event.code === "Period")) {
       command(COMMANDS[event.code]);
     }
-  });
-  on("keyup", (event) => held.delete(event.code) && update(false));
-  on("blur", releaseAll);
+  }
+  return { press, releaseAll };
 }

@@ -18,7 +18,25 @@ function icon(size) {
   return canvas.toDataURL();
 }
 
+// Upright, there is no room beside the board, so the card of choices shows only when asked for.
+export function offerSetup(hud) {
+  const button = hud.addTool("setup", "Choose the ball, floor and board", () => {
+    button.ariaExpanded = hud.lab().classList.toggle("labphys-choosing");
+  });
+  button.classList.add("labphys-setup-switch");
+  button.ariaExpanded = false;
+  const close = () => (hud.lab().classList.remove("labphys-choosing"), (button.ariaExpanded = false));
+  for (const area of [hud.board, hud.pad]) area.addEventListener("pointerdown", close);
+}
+
 export function becomePage(hud, signal) {
+  // Voilà stops the kernel as the page closes. The server wants this cookie with that request,
+  // yet sets it only on pages that a link straight to the game never loads.
+  if (!/\b_xsrf=/.test(document.cookie)) {
+    const token = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
+    document.cookie = `_xsrf=${token.join("")}; path=${document.body.dataset.baseUrl.replace(/voila\/$/, "")}; SameSite=Strict`;
+  }
+
   function addToHead(tag, attributes) {
     const element = document.head.appendChild(Object.assign(document.createElement(tag), attributes));
     signal.addEventListener("abort", () => element.remove());

@@ -3,18 +3,33 @@ import { dress } from "./hud.js";
 
 const SENSOR_WAIT = 1500; // ms
 const READING_TIME = 7000; // ms. The message covers part of the board.
-const wrap = (degrees) => ((((degrees + 180) % 360) + 360) % 360) - 180;
+const RADIANS = Math.PI / 180;
 
-// The tilt on the screen, in degrees, from how the phone is held now and how it was held at zero.
-export function screenTilt({ beta, gamma }, zero, screenAngle) {
-  // γ flips at ±90°, so each attitude has two names. Use the one nearer to the zero.
-  const [right, forward] = [[gamma, beta], [gamma + 180, 180 - beta]]
-    .map(([g, b]) => [wrap(g - zero.gamma), -wrap(b - zero.beta)])
-    .sort((a, b) => Math.hypot(...a) - Math.hypot(...b))[0];
-  const turn = (screenAngle * Math.PI) / 180;
-  const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
-  return [right * cos - forward * sin, right * sin + forward * cos];
+// Which way is down, along the device's right, its top and out of its screen. The two angles alone
+// mislead: held upright, a slight dip of one side swings γ by tens of degrees.
+function downFrom({ beta, gamma }) {
+  const [b, g] = [beta * RADIANS, gamma * RADIANS];
+  return [Math.cos(b) * Math.sin(g), -Math.sin(b), -Math.cos(b) * Math.cos(g)];
 }
+
+// The tilt on the screen, in degrees, from how the device is held now and how it was held at zero.
+export function screenTilt(now, zero, screenAngle) {
+  const [cos, sin] = [Math.cos(screenAngle * RADIANS), Math.sin(screenAngle * RADIANS)];
+  const onScreen = ([x, y, z]) => [x * cos - y * sin, x * sin + y * cos, z];
+  const [down, level] = [now, zero].map((attitude) => onScreen(downFrom(attitude)));
+  const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis], 0);
+  // The level board's right is the screen's, laid flat. Its forward is square to that.
+  const flat = [1, 0, 0].map((part, axis) => part - level[0] * level[axis]);
+  const right = flat.map((part) => part / (Math.hypot(...flat) || 1));
+  const forward = [0, 1, 2].map((i) => right[(i + 1) % 3] * level[(i + 2) % 3] - right[(i + 2) % 3] * level[(i + 1) % 3]);
+  const lean = [dot(down, right), dot(down, forward)];
+  const degrees = Math.atan2(Math.hypot(...lean), dot(down, level)) / RADIANS;
+  return lean.map((part) => (degrees * part) / (Math.hypot(...lean) || 1));
+}
+
+// An iPad's sensor has upright axes, as `window.orientation` has, but its `screen.orientation`
+// counts from landscape.
+const screenAngle = () => window.orientation ?? screen.orientation?.angle ?? 0;
 
 async function fillScreen(hud) {
   try {
@@ -47,7 +62,7 @@ export function offerPhoneTilt(hud, input, signal) {
       dress(button, null, "Set level");
     }
     if (hud.root.dataset.phase === "playing") {
-      input.setStick("phone", screenTilt(event, zero, screen.orientation?.angle ?? 0));
+      input.setStick("phone", screenTilt(event, zero, screenAngle()));
     }
   }
 

@@ -1,4 +1,5 @@
-// Whether anyone is looking, whether they are playing, and whether the kernel answers.
+// Whether anyone is looking, and whether the kernel answers.
+import { silenceExplained } from "./kernel.js";
 
 const BEAT = 250; // ms, while the picture moves.
 const IDLE_BEATS = 8; // A still picture sends only one beat in this many.
@@ -27,14 +28,9 @@ export function watchPresence(model, hud, send, letGo, signal) {
     present = visible;
   }
 
-  function kernelTrouble() {
-    if (model.widget_manager.kernel?.status === "busy") return "The kernel is busy with a cell.";
-    return "The kernel has stopped answering. Run the cell again, or reload the page.";
-  }
-
   const timer = setInterval(() => {
     const waiting = askedAt !== null && performance.now() - askedAt > SILENCE;
-    if (waiting) hud.warn("kernel", kernelTrouble());
+    if (waiting) hud.warn("kernel", silenceExplained(model));
     if (++beats % IDLE_BEATS === 0 || (moving && !waiting)) beat();
   }, BEAT);
   let resizing;
@@ -65,32 +61,4 @@ export function watchPresence(model, hud, send, letGo, signal) {
       if (message.type === "status") moving = ["playing", "lost"].includes(message.phase);
     },
   };
-}
-
-// Leaving the lab pauses it. Using one of its controls hands the keys back to the board.
-export function keepFocus(hud, leave, signal) {
-  const on = (type, listener) => document.addEventListener(type, listener, { signal, capture: true });
-  const inside = (event) => hud.lab().contains(event.target);
-  const refocus = () => setTimeout(() => hud.board.focus({ preventScroll: true }));
-  const leaveIfPlaying = () => ["playing", "lost"].includes(hud.root.dataset.phase) && leave();
-  let browsing = false; // Through a list, by keyboard: each arrow key is a change.
-
-  on("pointerdown", (event) => {
-    browsing = false;
-    if (!inside(event)) leaveIfPlaying();
-  });
-  on("focusin", (event) => {
-    // A click on something that cannot take focus, such as a slider's track, focuses the cell.
-    if (!inside(event) && !event.target.contains(hud.root)) leaveIfPlaying();
-  });
-  on("keydown", (event) => (browsing = event.target.matches("select") && event.key !== "Enter"));
-  on("change", (event) => {
-    if (inside(event) && event.target.matches("select") && !browsing) refocus();
-  });
-  on("click", (event) => {
-    const control = ".widget-button, .widget-toggle-button, .widget-checkbox, .slider-container";
-    const deliberate = event.detail > 0 || event.target.matches(".widget-button");
-    if (inside(event) && event.target.closest(control) && deliberate) refocus();
-  });
-  window.addEventListener("blur", leaveIfPlaying, { signal });
 }

@@ -1,13 +1,15 @@
 // The shell round a live picture. The kernel draws the picture and owns the game.
 import { buildHud } from "./hud.js";
-import { keepFocus, watchPresence } from "./presence.js";
+import { watchPresence } from "./presence.js";
+import { tell } from "./kernel.js";
+import { holdKeys } from "./focus.js";
 import { joinInputs } from "./input.js";
-import { listenToKeys } from "./keys.js";
+import { readKeys } from "./keys.js";
 import { listenToDrags } from "./pointer.js";
 import { listenToGamepad } from "./gamepad.js";
 import { offerFullscreen, offerPhoneTilt } from "./phone.js";
 import { offerSound } from "./speaker.js";
-import { becomePage } from "./page.js";
+import { becomePage, offerSetup } from "./page.js";
 
 async function embedCanvas(model, parent, signal) {
   const manager = model.widget_manager;
@@ -25,21 +27,28 @@ function render({ model, el }) {
   const cleanUp = new AbortController();
   const { signal } = cleanUp;
   const has = (feature) => model.get("features").includes(feature);
-  const send = (message) => model.send(message);
+  const send = (message) => tell(model, message);
   const command = (name) => send({ type: "command", name });
   const hud = buildHud(el, model.get("label"), has, send);
   const input = joinInputs(send, signal);
   const speaker = has("sound") ? offerSound(hud, signal) : null;
 
-  listenToKeys(hud.board, has("steering") ? input : null, command, signal);
+  const keys = readKeys(has("steering") ? input : null, command, signal);
+  function lose() {
+    keys.releaseAll();
+    if (!["playing", "lost"].includes(hud.root.dataset.phase)) return;
+    input.letGo();
+    command("pause");
+  }
+  holdKeys(hud, has("steering"), { press: keys.press, lose }, signal);
   if (has("steering")) {
     for (const area of [hud.board, hud.pad]) listenToDrags(area, hud, input, signal);
     listenToGamepad(hud, input, command, signal);
-    keepFocus(hud, () => (input.letGo(), command("pause")), signal);
   }
   if (has("tilt")) offerPhoneTilt(hud, input, signal);
   offerFullscreen(hud);
-  if (has("page")) becomePage(hud, signal);
+  if (has("page")) offerSetup(hud);
+  if (has("page") && document.body.dataset.voila) becomePage(hud, signal);
 
   let presence = null;
   embedCanvas(model, hud.board, signal).then(() => {

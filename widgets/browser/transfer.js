@@ -1,50 +1,75 @@
-// A button that saves a file from the kernel, or sends it one.
+// A button that saves a file from the kernel, or sends it one. It says beside itself how that goes.
+import { isBusy, silenceExplained, tell } from "./kernel.js";
 
-const PIECE = 2 ** 21; // bytes
+const DOUBT = 5; // s without an answer before it says that it is waiting...
+const PATIENCE = 60; // ...and before it gives up on a kernel that is not busy.
 
-async function upload(model, file) {
-  const size = Math.min(file.size, model.get("limit") + 1);
-  for (let offset = 0; offset === 0 || offset < size; offset += PIECE) {
-    const piece = await file.slice(offset, Math.min(offset + PIECE, size)).arrayBuffer();
-    const message = { name: file.name, offset, last: offset + PIECE >= size };
-    model.send(message, undefined, piece.byteLength ? [piece] : []);
+function ask(model, message, buffers, say) {
+  return new Promise((resolve, reject) => {
+    const request = Math.random();
+    let waited = 0;
+    const timer = setInterval(() => {
+      if (++waited >= DOUBT) say(isBusy(model) ? silenceExplained(model) : "Waiting for the kernel…");
+      if (waited >= PATIENCE && !isBusy(model)) hear({ request, problem: silenceExplained(model) });
+    }, 1000);
+    function hear(reply, data = []) {
+      if (reply.request !== request) return;
+      clearInterval(timer);
+      model.off("msg:custom", hear);
+      if (reply.problem) reject(new Error(reply.problem));
+      else resolve({ ...reply, data });
+    }
+    model.on("msg:custom", hear);
+    tell(model, { ...message, request }, buffers);
+  });
+}
+
+const progress = (done, size) => `${Math.floor((100 * done) / size)}% of ${(size / 1e6).toFixed(1)} MB`;
+
+async function upload(model, file, say) {
+  const [piece, megabytes] = [model.get("piece"), model.get("megabytes")];
+  if (file.size > megabytes * 1e6) throw new Error(`${file.name} is over the limit of ${megabytes} MB.`);
+  for (let offset = 0; offset === 0 || offset < file.size; offset += piece) {
+    if (offset) say(progress(offset, file.size));
+    const bytes = await file.slice(offset, offset + piece).arrayBuffer();
+    await ask(model, { name: file.name, offset, last: offset + piece >= file.size }, bytes.byteLength ? [bytes] : [], say);
   }
 }
 
-function unsavedTabs() {
-  const tabs = document.querySelectorAll(".lm-TabBar-tab.jp-mod-dirty .lm-TabBar-tabLabel");
-  return [...tabs].map((tab) => tab.textContent).join("\n");
+async function download(model, say) {
+  const [transfer, pieces] = [String(Math.random()), []];
+  let reply;
+  for (let offset = 0; offset === 0 || offset < reply.size; offset += model.get("piece")) {
+    if (offset) say(progress(offset, reply.size));
+    reply = await ask(model, { transfer, offset }, [], say);
+    pieces.push(new Blob(reply.data));
+  }
+  const href = URL.createObjectURL(new Blob(pieces));
+  Object.assign(document.createElement("a"), { href, download: reply.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 function render({ model, el }) {
-  const button = el.appendChild(document.createElement("button"));
-  button.className = "jupyter-widgets jupyter-button labphys-file";
-  button.textContent = model.get("description");
+  const add = (tag, properties) => el.appendChild(Object.assign(document.createElement(tag), properties));
+  el.classList.add("labphys-transfer");
+  const button = add("button", { className: "jupyter-widgets jupyter-button", textContent: model.get("description") });
+  const words = add("span");
+  const say = (textContent, role = "status") => Object.assign(words, { textContent, role });
 
-  if (model.get("limit")) {
-    const chooser = el.appendChild(document.createElement("input"));
-    Object.assign(chooser, { type: "file", accept: model.get("accept"), hidden: true });
-    chooser.onchange = () => chooser.files[0] && upload(model, chooser.files[0]).finally(() => (chooser.value = ""));
+  async function transfer(move) {
+    button.disabled = true;
+    say("");
+    await move().then(() => say(""), (error) => say(error.message, "alert"));
+    button.disabled = false;
+  }
+
+  if (model.get("megabytes")) {
+    const chooser = add("input", { type: "file", accept: model.get("accept"), hidden: true });
+    chooser.onchange = () => chooser.files[0] && transfer(() => upload(model, chooser.files[0], say)).then(() => (chooser.value = ""));
     button.onclick = () => chooser.click();
-    return;
+  } else {
+    button.onclick = () => transfer(() => download(model, say));
   }
-
-  let asked = false; // Every view hears the answer, and only the one that asked should save it.
-  function save({ name }, buffers) {
-    if (!asked) return;
-    asked = false;
-    const href = URL.createObjectURL(new Blob(buffers));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
-  }
-  button.onclick = () => {
-    const unsaved = model.get("needs_saved_files") && unsavedTabs();
-    if (unsaved && !confirm(`These have changes that are not saved, and would be left out:\n\n${unsaved}\n\nCancel, choose File > Save All, and download again. Or press OK to go on.`)) return;
-    asked = true;
-    model.send({});
-  };
-  model.on("msg:custom", save);
-  return () => model.off("msg:custom", save);
 }
 
 export default { render };
