@@ -199,6 +199,16 @@ EXERCISES = {
         "The speed falls to e times its value.",
         {0.45: _SQUARE, 0.55**2: "That is the share that is kept."},
     ),
+    "energy-3": Exercise(
+        2 / 7 / (2 / 7 + 1 - 0.8**2),
+        "The slip at the wall is v. Find both losses in units of m·v²/2.",
+        {
+            2 / 7 / (1 - 0.8**2): "That is friction's loss over the bounce's. Divide by their sum.",
+            1 - 2 / 7 / (2 / 7 + 1 - 0.8**2): "That is the bounce's share.",
+            2 / 7 / (2 / 7 + 0.2): _SQUARE,
+            2 / 7: "That is friction's loss over m·v²/2. Divide it by the hit's whole loss.",
+        },
+    ),
     "forty-1": Exercise(
         3,
         "A ball slides when μs < tan θ·k/(1 + k). Count the rows whose final_regime is sliding.",

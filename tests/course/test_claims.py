@@ -202,6 +202,25 @@ def test_8_the_sliders_launch_speed_is_a_known_mistake():
     assert flies == [False, True]
 
 
+def shares(ball, floor, tilt):
+    run, _ = lesson(9).stir(ball, floor, tilt)
+    lost = lesson(9).losses_of(run)
+    assert lost.sum() == approx(run.energy.filter(like="loss_").iloc[-1].sum(), rel=1e-3)
+    return lost / lost.sum()
+
+
+@pytest.mark.parametrize("tilt", [2, 6, 12, 20, 28])
+def test_9_steel_on_wood_loses_most_in_hits_and_a_third_to_their_friction(tilt):
+    lost = shares("steel", "wood", tilt)
+    assert lost.idxmax() == "hits: bounce" and 0.3 < lost["hits: friction"] < 0.4
+    assert lost["slip"] < 0.03 and "between" in option("energy", "skidding").claim
+
+
+def test_9_friction_takes_most_from_a_table_tennis_ball_and_air_little():
+    assert shares("table_tennis", "wood", 12).idxmax() == "hits: friction"
+    assert 0.05 < shares("table_tennis", "ice", 28)["air"] < 0.15
+
+
 def test_10_the_square_root_is_found_with_nothing_steering():
     for radius in (0.005, 0.03):
         run = lesson(10).to_the_wall(lp.Scenario().resized(radius).ideal())
