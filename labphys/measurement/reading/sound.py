@@ -113,7 +113,7 @@ def _sharp_sounds(power: Floats) -> tuple[Floats, Floats]:
     starts = []
     for peak, quiet in zip(peaks[sharp], before[sharp], strict=True):
         # The running sum turns upward where the power rises for good, whatever noise came first.
-        excess = power[peak - _RISE - _HIT : peak + _HIT] - max(1.5 * quiet, 0.25 * level[peak])
+        excess = power[peak - _RISE - _HIT : peak + _HIT] - max(1.5 * quiet, 0.15 * level[peak])
         starts.append(peak - _RISE - _HIT + np.cumsum(excess).argmin() + 1 - margin)
     return np.array(starts) / (1000 * _MS), level[peaks[sharp]]
 
