@@ -6,9 +6,8 @@ from .features import Bump, Goal, Hole, Wall
 from .game import Game
 from .kept_runs import load
 from .materials import Ball, Surface
-from .measurement.fitting import fit
+from .measurement.fitting import Fit, fit
 from .measurement.reading import MeasurementWarning, read_bounces, read_track
-from .measurement.result import Fit
 from .planning import NoRouteError
 from .run import Run
 from .scenario import Scenario, combinations

@@ -2,13 +2,14 @@
 
 import hashlib
 import random
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from .. import boards, checks
-from ..materials import Ball
-from ..measurement.setup import positions
+from ..materials import Ball, Measurement
+from ..measurement.fitting.experiment import positions
 from ..run import Run
 from ..scenario import Scenario
 from ..simulation import simulate
@@ -35,7 +36,11 @@ def _seed(group: int | str, key: str) -> int:
 def _specimen(group: int | str, key: str) -> tuple[Scenario, dict[str, float]]:
     chance = random.Random(_seed(group, key))
     radius, mass = round(chance.uniform(0.01, 0.025), 3), round(chance.uniform(0.02, 0.08), 3)
-    known = Scenario(Ball(f"mystery {group}", radius, mass, like="rubber"), board=boards.plane())
+    ball = Ball(f"mystery {group}", radius, mass, like="rubber")
+    # A fit doubts borrowed values, and these two are right.
+    floor = Scenario(ball).floor
+    exact = [Measurement(floor.name, key, getattr(floor, key), 0) for key in ("b1", "e_exponent")]
+    known = Scenario(replace(ball, fitted=tuple(exact)), board=boards.plane())
     hidden = {
         "ball.k": round(chance.uniform(0.3, 0.66), 2),
         "floor.b0": radius * round(chance.uniform(0.004, 0.03), 4),

@@ -125,7 +125,7 @@ def test_a_good_track_raises_no_doubts(case):
     fit = lp.fit(make(np.random.default_rng(0)), s, experiment, list(truth))
     assert fit.warnings == [] and fit.rms < 0.0015
     assert all(fit.scenario.value(key) == value for key, value in fit.values.items())
-    assert len(fit.plot().data) == 3 * fit.residuals.axis.nunique()
+    assert len(fit.plot().data) == 3 * fit.residuals.axis.nunique() + (len(fit.left_out) > 0)
 
 
 def test_the_slope_comes_from_the_track_or_from_the_caller():
