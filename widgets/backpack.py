@@ -4,8 +4,6 @@ from typing import Any
 
 import ipywidgets as w
 
-from .lab import Lab
-
 # labphys's JupyterLab extension shows these buttons and answers them, so they need no kernel.
 _BUTTONS = """<div class="labphys-backpack">
 <div hidden>
@@ -24,4 +22,4 @@ class Backpack(w.HTML):  # type: ignore[misc]
         super().__init__(_BUTTONS)
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
-        return {"text/html": "" if Lab.shows_stills else _BUTTONS, "text/plain": "Backpack()"}
+        return {"text/html": _BUTTONS, "text/plain": "Backpack()"}

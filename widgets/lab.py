@@ -1,6 +1,7 @@
 """What every lab shares: clear errors, and giving its widgets back when its cell is run again."""
 
 import html
+import os
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from IPython.core.getipython import get_ipython
 from labphys import shelf
 from labphys.checks import InputError
 from labphys.course.autosave import keep_upload
+from labphys.course.notebooks import STILLS_SETTING
 from labphys.files import in_memory
 from labphys.pages import figure_html
 
@@ -120,8 +122,6 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
     its data but closes its widgets, and makes new ones if it is ever shown again.
     """
 
-    shows_stills = False  # For a page that will have no kernel behind it.
-
     def __init__(self) -> None:
         super().__init__()
         self.add_class("labphys-lab")
@@ -148,7 +148,7 @@ class Lab(w.VBox, Generic[P]):  # type: ignore[misc]
                 widget.close()
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        if Lab.shows_stills:
+        if STILLS_SETTING in os.environ:
             return {"text/html": self.panel.still()}
         _ = self.panel
         request = getattr(get_ipython(), "parent_header", None) or {}

@@ -10,6 +10,7 @@ from ..checks import InputError, choice
 from ..files import in_memory
 
 PLAY_PAGE = "play.ipynb"
+STILLS_SETTING = "LABPHYS_STILLS"  # In a kernel that has it, each lab shows as a still figure.
 
 
 def shipped(teacher: bool = False) -> dict[str, bytes]:
