@@ -1,12 +1,11 @@
 """A controller that takes any ball to the goal, by tilting the board as a player does."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from . import checks
+from .checks import Range, checked
 from .engine.laws import buried_segment
 from .engine.state import Pilot, Waypoint
 from .motion import Motion
@@ -19,22 +18,15 @@ _GRIP_USED = 0.6  # The share of the available acceleration that a plan may coun
 _SPARE_TILT = 1.0  # degrees
 
 
-@dataclass(frozen=True)
+@checked
 class Autopilot:
     """Plans a route from the board, then follows it, allowing for the terrain and the materials.
 
     `pace` scales the planned speeds. `max_tilt` is in degrees.
     """
 
-    pace: float = 1.0
-    max_tilt: float = PLAYER_TILT
-
-    def __post_init__(self) -> None:
-        checks.settle(
-            self,
-            pace=checks.number("pace", self.pace, 0.05, 3),
-            max_tilt=checks.number("max_tilt", self.max_tilt, 1, PLAYER_TILT, "degrees"),
-        )
+    pace: Annotated[float, Range(0.05, 3)] = 1.0
+    max_tilt: Annotated[float, Range(1, PLAYER_TILT, "degrees")] = PLAYER_TILT
 
     def take_over(self, motion: Motion) -> float:
         """Plan from where the ball is, and steer it from then on. Returns the plan's seconds."""

@@ -1,17 +1,18 @@
 """A board, how it scales with the ball, and its JSON file."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from collections.abc import Iterator, Sequence, Sized
+from dataclasses import fields, replace
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+import pydantic
 from numpy.typing import ArrayLike, NDArray
 
 from . import board_checks, checks, files
-from .checks import InputError
-from .features import Bump, Goal, Hole, Pair, Wall, bounds, extent, pair, times
+from .checks import InputError, checked
+from .features import LARGEST, Bump, Extent, Extents, Goal, Hole, Pair, Wall, bounds, times
 
 GOAL_SPEED = 0.08  # m/s
 GOAL_DWELL = 3.0  # s
@@ -21,7 +22,24 @@ BOARD_MEGABYTES = 5
 _UNIT_NAMES = {1: "m", 0.01: "cm", 0.001: "mm", 0.0254: "in", 0.3048: "ft"}
 
 
-@dataclass(frozen=True, repr=False)
+def _or_middle(start: Any, context: Any) -> Any:
+    return times(context.data.get("size") or (0, 0), 0.5) if start is None else start
+
+
+def _listed(kind: str) -> Any:
+    """The annotation for a tuple of a board's features, counted before any is looked at."""
+
+    def counted(features: Any) -> Any:
+        if isinstance(features, Sized) and len(features) > MOST[kind]:
+            raise InputError(
+                f"The board has {len(features):,} {kind}. The limit is {MOST[kind]:,}."
+            )
+        return tuple(features) if isinstance(features, list | Iterator) else features
+
+    return pydantic.BeforeValidator(counted)
+
+
+@checked
 class Board:
     """A floor of `size` metres with walls, holes and bumps. `size=None` is an endless plane.
 
@@ -29,34 +47,24 @@ class Board:
     names the ball that it was drawn for: then it grows and shrinks with the ball.
     """
 
-    __pydantic_config__ = files.STRICT
-    size: Pair | None
-    walls: Sequence[Wall] = ()
-    holes: Sequence[Hole] = ()
-    bumps: Sequence[Bump] = ()
-    start: Pair = None  # type: ignore[assignment]
+    size: Extents | None
+    walls: Annotated[Sequence[Wall], _listed("walls")] = ()
+    holes: Annotated[Sequence[Hole], _listed("holes")] = ()
+    bumps: Annotated[Sequence[Bump], _listed("bumps")] = ()
+    start: Annotated[
+        Pair, pydantic.BeforeValidator(_or_middle), pydantic.Field(validate_default=True)
+    ] = None  # type: ignore[assignment]
     goal: Goal | None = None
     name: str = "board"
-    ball_radius: float | None = None
+    ball_radius: Extent | None = None
 
     def __post_init__(self) -> None:
-        for key, kind in (("walls", Wall), ("holes", Hole), ("bumps", Bump)):
-            checks.settle(self, **{key: _checked_list(key, getattr(self, key), kind)})
-        checks.instance("A board's name", self.name, str, '"my maze"')
-        if self.goal is not None:
-            checks.instance("goal", self.goal, Goal, "lp.Goal(center=(1, 1), radius=0.025)")
-        if self.ball_radius is not None:
-            checks.settle(self, ball_radius=extent("ball_radius", self.ball_radius))
-        start = None if self.start is None else pair("start", self.start)
-        if self.size is None:
-            if self.walls or self.holes or self.bumps or self.goal:
-                raise InputError("The endless plane is empty. Give a size to put things on it.")
-            checks.settle(self, start=start or (0.0, 0.0))
-        else:
-            width, height = (extent("A board's size", side) for side in pair("size", self.size))
-            size = width, height
-            board_checks.check_layout(size, self.walls, self.holes, self.bumps, start, self.goal)
-            checks.settle(self, size=size, start=start or times(size, 0.5))
+        if self.size:
+            board_checks.check_layout(
+                self.size, self.walls, self.holes, self.bumps, self.start, self.goal
+            )
+        elif self.walls or self.holes or self.bumps or self.goal:
+            raise InputError("The endless plane is empty. Give a size to put things on it.")
         _ = self.reliefs
 
     @cached_property
@@ -77,10 +85,10 @@ class Board:
         counts = ", ".join(f"{len(getattr(self, key))} {key}" for key in MOST)
         return f"<Board {self.name!r}: {self.size[0]:.4g} × {self.size[1]:.4g} m, {counts}>"
 
-    @property
+    @cached_property
     def base(self) -> "Board":
         """The board as it was drawn, before it was fitted to a ball."""
-        return self.__dict__.get("_base", self)  # type: ignore[no-any-return]
+        return self
 
     def fitted(self, radius: float) -> "Board":
         """The board for a ball of this radius. It is always scaled from its base."""
@@ -162,24 +170,15 @@ def load_board(source: files.Source) -> Board:
 def board_from(document: Any, name: str) -> Board:
     if not isinstance(document, dict):
         raise InputError(f'{name} must hold one object, such as {{"size": [0.3, 0.6]}}.')
-    unit = extent(f"{name}: unit", document.get("unit", 1))
+    unit = checks.number(f"{name}: unit", document.get("unit", 1), 1e-6, LARGEST, "m")
     entries = {k: v for k, v in document.items() if k != "unit" and (v is not None or k == "size")}
     try:
-        board = files.build(Board, entries, name)
+        board = checks.from_document(Board, entries, name)
     except InputError as error:  # Its lengths are the file's own numbers.
         unit_name = _UNIT_NAMES.get(unit, "units")
         raise InputError(re.sub(r"(?<=\d) m\b", f" {unit_name}", str(error))) from None
-    return board if unit == 1 else _scaled(board, unit, growth=1.0)
-
-
-def _checked_list(key: str, features: Any, kind: type) -> tuple[Any, ...]:
-    example = f"{key}=[lp.{kind.__name__}(…)]"
-    if isinstance(features, str) or not hasattr(features, "__iter__"):
-        raise InputError(f"{key} must be a list, as in {example}, not {checks.shown(features)}.")
-    features = tuple(features)
-    if len(features) > MOST[key]:
-        raise InputError(f"The board has {len(features):,} {key}. The limit is {MOST[key]:,}.")
-    return tuple(checks.instance(f"{key}[{i}]", f, kind, example) for i, f in enumerate(features))
+    drawn_for = board.ball_radius and board.ball_radius * unit
+    return board if unit == 1 else _scaled(board, unit, drawn_for, growth=1.0)
 
 
 def _lines_a_side(wall: Wall, size: Pair) -> bool:
@@ -192,18 +191,17 @@ def _lines_a_side(wall: Wall, size: Pair) -> bool:
     return False
 
 
-def _scaled(board: Board, factor: float, growth: float) -> Board:
-    scaled = Board(
+def _scaled(board: Board, factor: float, ball_radius: float | None, growth: float) -> Board:
+    return Board(
         size=board.size and times(board.size, factor),
         walls=[wall.scaled(factor) for wall in board.walls],
         holes=[hole.scaled(factor) for hole in board.holes],
         bumps=[bump.scaled(factor, growth) for bump in board.bumps],
         goal=board.goal and board.goal.scaled(factor),
         name=board.name,
-        ball_radius=board.ball_radius and board.ball_radius * factor,
+        start=times(board.start, factor),
+        ball_radius=ball_radius,
     )
-    checks.settle(scaled, start=times(board.start, factor))
-    return scaled
 
 
 @lru_cache(maxsize=64)
@@ -212,6 +210,6 @@ def _fitted(base: Board, radius: float) -> Board:
     if radius == base.ball_radius:
         return base
     growth = radius / base.ball_radius
-    board = _scaled(base, growth, growth)
-    checks.settle(board, ball_radius=radius, _base=base)
+    board = _scaled(base, growth, radius, growth)
+    vars(board)["base"] = base
     return board

@@ -27,7 +27,7 @@ def check_layout(
     walls: Sequence[Wall],
     holes: Sequence[Hole],
     bumps: Sequence[Bump],
-    start: Pair | None,
+    start: Pair,
     goal: Goal | None,
 ) -> None:
     board = f"the {size[0]:g} × {size[1]:g} m board"
@@ -44,7 +44,7 @@ def check_layout(
     for name, point in (("start", start), ("goal", goal and goal.center)):
         if point and not (0 <= point[0] <= size[0] and 0 <= point[1] <= size[1]):
             raise InputError(f"The {name} {point} is outside {board}. Move it onto the board.")
-    if start:
+    if start != (size[0] / 2, size[1] / 2):  # The default, which a script may never use.
         check_on_floor("start", start, walls, (), 0.0)
 
     for i, others in _overlaps(holes, holes):

@@ -8,16 +8,15 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
 from . import checks, simulation
 from .board import Board
-from .checks import InputError
+from .checks import InputError, Range, checked
 from .engine.tolerances import TICK_RATE
-from .features import Pair, Wall, pair
-from .materials import Coefficients, Range
+from .features import Pair, Wall
 from .run import Run
 from .scenario import Scenario
 from .state import State
@@ -36,30 +35,26 @@ _MOST_HITS = 1_000_000
 _CHATTER = 1e-3  # m/s. A ball pressed onto a wall more slowly stays there.
 
 
-@dataclass(frozen=True)
-class Box(Coefficients):
+_Efficiency = Annotated[float, Range(0, 1)]
+_Lifetime = Annotated[float, Range(1e-3, 1e12, "s")]
+_Side = Annotated[float, Range(0.01, 100, "m")]
+
+
+@checked
+class Box:
     """The box and its rules. Efficiencies run from 0 to 1, and time constants are in seconds."""
 
-    spin_efficiency: float = 0.8
-    resonance_efficiency: float = 0.6
-    tau_speed: float = 8.0
-    tau_spin: float = 3.0
-    tau_resonance: float = 0.5
-    frequency: float = 8.0
-    width: float = 0.8
-    height: float = 0.6
-    radius: float = 0.028575
+    spin_efficiency: _Efficiency = 0.8
+    resonance_efficiency: _Efficiency = 0.6
+    tau_speed: _Lifetime = 8.0
+    tau_spin: _Lifetime = 3.0
+    tau_resonance: _Lifetime = 0.5
+    frequency: Annotated[float, Range(0.1, 100, "Hz")] = 8.0
+    width: _Side = 0.8
+    height: _Side = 0.6
+    radius: Annotated[float, Range(0.001, 1, "m")] = 0.028575
 
-    RANGES: ClassVar[dict[str, Range]] = {
-        **dict.fromkeys(("spin_efficiency", "resonance_efficiency"), (0, 1, "")),
-        **dict.fromkeys(("tau_speed", "tau_spin", "tau_resonance"), (1e-3, 1e12, "s")),
-        "frequency": (0.1, 100, "Hz"),
-        **dict.fromkeys(("width", "height"), (0.01, 100, "m")),
-        "radius": (0.001, 1, "m"),
-    }
-
-    def _check(self, keys: Any) -> None:
-        super()._check(keys)
+    def __post_init__(self) -> None:
         if min(self.width, self.height) < 2.5 * self.radius:
             raise InputError(f"A ball of radius {self.radius:g} m has no room. Enlarge the box.")
 
@@ -73,13 +68,15 @@ class Box(Coefficients):
         return table.vary({"board": Board(size, walls, name="box")})
 
 
-class Ball:
+class BoxBall:
     """The model's ball, in motion. Anticlockwise spin is positive."""
 
     def __init__(self, box: Box, position: Pair | None = None, velocity: Pair = (0, 0)) -> None:
         self.box = box
         middle = box.width / 2, box.height / 2
-        self.position = list(pair("position", middle if position is None else position))
+        self.position = list(
+            checks.numbers("position", middle if position is None else position, (2,))
+        )
         self.velocity = list(checks.numbers("velocity", velocity, (2,), _FASTEST, "m/s"))
         for place, side in zip(self.position, (box.width, box.height), strict=True):
             if not box.radius <= place <= side - box.radius:
@@ -199,9 +196,9 @@ def simulate(
     **rules: float,
 ) -> BoxRun:
     """Run the model. `rules` are fields of `Box`, and `keys(t)` gives the arrows held at a tick."""
-    box = Box(**{checks.choice("rule", name, Box.RANGES): value for name, value in rules.items()})
+    box = Box(**{checks.choice("rule", name, vars(Box())): value for name, value in rules.items()})
     duration, ticks = checked_duration(duration)
-    ball, rows = Ball(box, position, velocity), np.empty((ticks + 1, len(COLUMNS)))
+    ball, rows = BoxBall(box, position, velocity), np.empty((ticks + 1, len(COLUMNS)))
     rows[0] = ball.row()
     for tick in range(ticks):
         held = checks.numbers("keys", keys(tick / TICK_RATE), (2,), 1) if keys else (0, 0)

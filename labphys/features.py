@@ -1,66 +1,47 @@
 """The things that stand on a board. Lengths are in metres from its lower-left corner."""
 
-from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import checks
-from .checks import InputError
-from .files import STRICT
+from .checks import InputError, Range, checked, several
 
-Pair = tuple[float, float]
 LARGEST = 10_000.0  # m
-
-
-def pair(name: str, values: Any) -> Pair:
-    x, y = checks.numbers(name, values, (2,), LARGEST, "m")
-    return x, y
-
-
-def extent(name: str, value: Any) -> float:
-    return checks.number(name, value, 1e-6, LARGEST, "m")
+Coordinate = Annotated[float, Range(-LARGEST, LARGEST, "m")]
+Extent = Annotated[float, Range(1e-6, LARGEST, "m")]
+Pair = Annotated[tuple[Coordinate, Coordinate], several((2,))]
+Extents = Annotated[tuple[Extent, Extent], several((2,))]
 
 
 def times(values: Pair, factor: float) -> Pair:
     return values[0] * factor, values[1] * factor
 
 
-@dataclass(frozen=True)
+@checked
 class Wall:
     """A box over the ranges `x` and `y`, with its top at z = `height`."""
 
-    __pydantic_config__ = STRICT
     x: Pair
     y: Pair
-    height: float
+    height: Extent
 
     def __post_init__(self) -> None:
-        for axis in "xy":
-            low, high = pair(f"A wall's {axis}", getattr(self, axis))
+        for axis, (low, high) in (("x", self.x), ("y", self.y)):
             if low >= high:
                 raise InputError(
                     f"A wall's {axis} runs from {low:g} to {high:g}. Put the smaller number first, "
                     "and give the wall some thickness."
                 )
-            checks.settle(self, **{axis: (low, high)})
-        checks.settle(self, height=extent("A wall's height", self.height))
 
     def scaled(self, factor: float) -> "Wall":
         return Wall(times(self.x, factor), times(self.y, factor), self.height * factor)
 
 
-@dataclass(frozen=True)
+@checked
 class _Circle:
-    __pydantic_config__ = STRICT
     center: Pair
-    radius: float
-
-    def __post_init__(self) -> None:
-        owner = f"A {type(self).__name__.lower()}'s"
-        center = pair(f"{owner} center", self.center)
-        checks.settle(self, center=center, radius=extent(f"{owner} radius", self.radius))
+    radius: Extent
 
     @property
     def radii(self) -> Pair:
@@ -70,36 +51,27 @@ class _Circle:
         return type(self)(times(self.center, factor), self.radius * factor)
 
 
-@dataclass(frozen=True)
+@checked
 class Hole(_Circle):
     """A round hole with a sharp hardwood rim."""
 
 
-@dataclass(frozen=True)
+@checked
 class Goal(_Circle):
     """A ring in which the whole ball must stay, slower than 0.08 m/s, for 3 s."""
 
 
-@dataclass(frozen=True)
+@checked
 class Bump:
     """The height `height`·(1 − (x/a)² − (y/b)²)³ inside an ellipse. A dip has a negative height.
 
     With `keeps_curvature`, a board that scales keeps this bump's curvature instead of its slope.
     """
 
-    __pydantic_config__ = STRICT
     center: Pair
-    radii: Pair
-    height: float
+    radii: Extents
+    height: Coordinate
     keeps_curvature: bool = False
-
-    def __post_init__(self) -> None:
-        checks.settle(
-            self,
-            center=pair("A bump's center", self.center),
-            radii=tuple(extent("A bump's radius", r) for r in pair("A bump's radii", self.radii)),
-            height=checks.number("A bump's height", self.height, -LARGEST, LARGEST, "m"),
-        )
 
     def scaled(self, factor: float, growth: float = 1.0) -> "Bump":
         """`growth` is the part of `factor` that is a real change of size, not one of unit."""

@@ -10,28 +10,21 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO, TypeVar, cast
-
-import pydantic
+from typing import Any, BinaryIO, TextIO, cast
 
 from .checks import InputError, shown
 
-T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 Target = PathLike | BinaryIO
 Source = PathLike | bytes | memoryview | BinaryIO
 
-# For dataclasses that are read from files: a misspelt key must not be passed over.
-STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
 # zipfile passes on whatever its parts raise for a damaged file.
 ZIP_ERRORS = (
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError),
     *(EOFError, LookupError, OSError, OverflowError, RuntimeError, ValueError),
 )
 DRAFT = ".labphys-draft"  # The ending of a file that is still being written.
-_ERRORS_SHOWN = 5
 _WRITABLE = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -106,33 +99,6 @@ def check_format(document: Any, newest: int, name: str) -> int:
             "Upgrade labphys to open it."
         )
     return int(version)
-
-
-@cache
-def _adapter(kind: Any) -> pydantic.TypeAdapter[Any]:
-    return pydantic.TypeAdapter(kind)
-
-
-def build(kind: type[T], document: Any, name: str) -> T:
-    """Make a `kind` from parsed JSON, with errors that point at the entry."""
-    try:
-        return _adapter(kind).validate_python(document)  # type: ignore[arg-type, no-any-return]
-    except pydantic.ValidationError as error:
-        problems = [_describe(problem) for problem in error.errors()[:_ERRORS_SHOWN]]
-        raise InputError(f"{name}: " + "\n".join(problems)) from None
-
-
-def _describe(problem: Any) -> str:
-    where = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in problem["loc"]).lstrip(".")
-    if problem["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
-        return f"{where} is not a known key. Check its spelling."
-    if problem["type"] == "missing":
-        return f"{where} is missing."
-    if problem["type"] == "value_error":
-        reason = str(problem["ctx"]["error"])
-    else:
-        reason = f"{problem['msg']}, not {shown(problem['input'])}."
-    return f"{where}: {reason}" if where else reason
 
 
 def checked_target(path: PathLike) -> Path:

@@ -1,45 +1,26 @@
 """Balls, the surfaces that they meet, air and sand."""
 
 import math
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Any, ClassVar
+from typing import Annotated, Any
+
+import pydantic
 
 from . import checks
-from .checks import InputError
-from .files import STRICT
+from .checks import ABOVE_ZERO, InputError, Range, checked, one_of
 from .parameters import BALLS, FLOORS, WALLS, ledger, plain
 
-Range = tuple[float, float, str]
+_Share = Annotated[float, Range(0, 1)]
+_Friction = Annotated[float, Range(0, 10)]
+_Modulus = Annotated[float, Range(1e3, 1e13, "Pa")]
+_Poisson = Annotated[float, Range(0, 0.5)]
+_BORROWED: Any = None  # The default of what a ball takes from the one that it is like.
+# A caller may say None outright.
+_OrBorrowed = pydantic.WrapValidator(lambda value, check: None if value is None else check(value))
 
 
-class Coefficients:
-    """A frozen group of numbers, each with its allowed range and its unit."""
-
-    __pydantic_config__ = STRICT
-    RANGES: ClassVar[dict[str, Range]]
-    POSITIVE: ClassVar[tuple[str, ...]] = ()
-
-    def __post_init__(self) -> None:
-        self._check(self.RANGES)
-
-    def _check(self, keys: Any) -> None:
-        values = self.__dict__
-        for key in keys:
-            values[key] = checks.number(
-                key, values[key], *self.RANGES[key], above=key in self.POSITIVE
-            )
-
-    def changed(self, values: dict[str, Any]) -> Any:
-        """A checked copy. Sweeps make many, so only what changes is checked again."""
-        copy = object.__new__(type(self))
-        copy.__dict__.update(self.__dict__, **values)
-        copy._check(values)
-        return copy
-
-
-@dataclass(frozen=True)
-class Surface(Coefficients):
+@checked
+class Surface:
     """What happens where one ball meets one material.
 
     Rolling resistance is a torque N·(b0 + b1·R·|ω|). `e` is the restitution at 1 m/s, and `e_t`
@@ -48,33 +29,19 @@ class Surface(Coefficients):
     """
 
     name: str
-    mu_s: float
-    mu_k: float
-    b0: float
-    b1: float
-    e: float
-    e_t: float
-    e_exponent: float
-    spin_friction: float = 1.0
-    modulus: float = 1e9
-    poisson: float = 0.0
+    mu_s: _Friction
+    mu_k: _Friction
+    b0: Annotated[float, Range(0, 1, "m")]
+    b1: Annotated[float, Range(0, 1, "s")]
+    e: _Share
+    e_t: _Share
+    e_exponent: _Share
+    spin_friction: Annotated[float, Range(0, 100)] = 1.0
+    modulus: _Modulus = 1e9
+    poisson: _Poisson = 0.0
     granular: bool = False
 
-    RANGES: ClassVar[dict[str, Range]] = {
-        "mu_s": (0, 10, ""),
-        "mu_k": (0, 10, ""),
-        "b0": (0, 1, "m"),
-        "b1": (0, 1, "s"),
-        "e": (0, 1, ""),
-        "e_t": (0, 1, ""),
-        "e_exponent": (0, 1, ""),
-        "spin_friction": (0, 100, ""),
-        "modulus": (1e3, 1e13, "Pa"),
-        "poisson": (0, 0.5, ""),
-    }
-
-    def _check(self, keys: Any) -> None:
-        super()._check(keys)
+    def __post_init__(self) -> None:
         if self.mu_k > self.mu_s:
             raise InputError(
                 f"mu_k ({self.mu_k:g}) is above mu_s ({self.mu_s:g}), but sliding friction cannot "
@@ -82,27 +49,41 @@ class Surface(Coefficients):
             )
 
 
-@dataclass(frozen=True)
+def with_other_friction(values: dict[str, float], mu_s: float, mu_k: float) -> dict[str, float]:
+    """`values` for a surface that has this μs and μk. If they set just one, the other gives way."""
+    static = values.get("mu_s", max(mu_s, values.get("mu_k", mu_s)))
+    return {"mu_s": static, "mu_k": min(mu_k, static)} | values
+
+
+@checked
 class Measurement:
     """A fitted value and its standard error, for a ball on a surface, or for the ball itself."""
 
-    __pydantic_config__ = STRICT
     on: str  # A floor, a wall, or "" for the ball.
     quantity: str
     value: float
-    error: float
+    error: Annotated[float, Range(0)]
+
+    @pydantic.field_validator("on")
+    @classmethod
+    def _known_surface(cls, on: str) -> str:
+        return on and checks.choice("surface", on, FLOORS + WALLS)
+
+    @pydantic.field_validator("quantity")
+    @classmethod
+    def _known_quantity(cls, quantity: str, context: Any) -> str:
+        return checks.choice("quantity", quantity, _quantities(context.data.get("on")))
 
     def __post_init__(self) -> None:
-        on = self.on and checks.choice("surface", self.on, FLOORS + WALLS)
-        ranges = (Surface if on else Ball).RANGES
-        quantity = checks.choice("quantity", self.quantity, ranges)
-        value = checks.number(quantity, self.value, *ranges[quantity])
-        error = checks.number("error", self.error, 0)
-        checks.settle(self, on=on, quantity=quantity, value=value, error=error)
+        checks.number(self.quantity, self.value, *_quantities(self.on)[self.quantity])
 
 
-@dataclass(frozen=True)
-class Ball(Coefficients):
+def _quantities(surface: str) -> dict[str, Range]:
+    return checks.ranges(Surface if surface else Ball)
+
+
+@checked
+class Ball:
     """A sphere with moment of inertia k·m·R².
 
     What is not given or `fitted` is borrowed from the stock ball `like`. `notes` describes the
@@ -110,34 +91,20 @@ class Ball(Coefficients):
     """
 
     name: str
-    radius: float
-    mass: float
-    k: float = None  # type: ignore[assignment]
-    modulus: float = None  # type: ignore[assignment]
-    poisson: float = None  # type: ignore[assignment]
-    like: str = "steel"
+    radius: Annotated[float, Range(0.0005, 1, "m")]
+    mass: Annotated[float, Range(1e-9, 1e5, "kg")]
+    k: Annotated[float, Range(ABOVE_ZERO, 2), _OrBorrowed] = _BORROWED
+    modulus: Annotated[_Modulus, _OrBorrowed] = _BORROWED
+    poisson: Annotated[_Poisson, _OrBorrowed] = _BORROWED
+    like: Annotated[str, one_of("ball", BALLS)] = "steel"
     notes: str = ""
     fitted: tuple[Measurement, ...] = ()
 
-    RANGES: ClassVar[dict[str, Range]] = {
-        "radius": (0.0005, 1, "m"),
-        "mass": (1e-9, 1e5, "kg"),
-        "k": (0, 2, ""),
-        "modulus": Surface.RANGES["modulus"],
-        "poisson": Surface.RANGES["poisson"],
-    }
-    POSITIVE: ClassVar[tuple[str, ...]] = ("k",)
-
     def __post_init__(self) -> None:
-        if not checks.instance("A ball's name", self.name, str, '"marble"').strip():
+        if not self.name.strip():
             raise InputError("A ball's name is empty. Give it one.")
-        checks.instance("notes", self.notes, str, '"polished glass, 21 °C"')
-        like = checks.choice("ball", self.like, BALLS)
-        unknown = [key for key in ("k", "modulus", "poisson") if getattr(self, key) is None]
-        checks.settle(self, like=like, fitted=tuple(self.fitted))
-        known = plain(ledger().balls[like]) | self.fitted_on("")
-        checks.settle(self, **{key: known[key] for key in unknown})
-        super().__post_init__()
+        for key in [key for key, value in vars(self).items() if value is _BORROWED]:
+            vars(self)[key] = self.fitted_on("").get(key, ledger().balls[self.like][key].value)
 
     def fitted_on(self, surface: str) -> dict[str, float]:
         """The values that were fitted on this floor or wall, or with "", for the ball itself."""
@@ -149,42 +116,27 @@ class Ball(Coefficients):
         return self.mass / _volume(self.radius)
 
 
-@dataclass(frozen=True)
-class Air(Coefficients):
+@checked
+class Air:
     """Drag is ½·density·drag_coefficient·πR²·v²."""
 
-    density: float
-    drag_coefficient: float
-
-    RANGES: ClassVar[dict[str, Range]] = {
-        "density": (0, 2000, "kg/m³"),
-        "drag_coefficient": (0, 10, ""),
-    }
+    density: Annotated[float, Range(0, 2000, "kg/m³")]
+    drag_coefficient: Annotated[float, Range(0, 10)]
 
 
-@dataclass(frozen=True)
-class Sand(Coefficients):
+@checked
+class Sand:
     """The ball sinks by δ = sinkage·R·(ρ/density)^exponent, at most to `depth`.
 
     The bed resists with density·A(δ)·(bearing·g·δ + drag·v²).
     """
 
-    density: float
-    depth: float
-    sinkage: float
-    exponent: float
-    bearing: float
-    drag: float
-
-    RANGES: ClassVar[dict[str, Range]] = {
-        "density": (1, 20000, "kg/m³"),
-        "depth": (0, 1, "m"),
-        "sinkage": (0, 10, ""),
-        "exponent": (0, 2, ""),
-        "bearing": (0, 100, ""),
-        "drag": (0, 100, ""),
-    }
-    POSITIVE: ClassVar[tuple[str, ...]] = ("exponent",)
+    density: Annotated[float, Range(1, 20000, "kg/m³")]
+    depth: Annotated[float, Range(0, 1, "m")]
+    sinkage: Annotated[float, Range(0, 10)]
+    exponent: Annotated[float, Range(ABOVE_ZERO, 2)]
+    bearing: Annotated[float, Range(0, 100)]
+    drag: Annotated[float, Range(0, 100)]
 
 
 def _volume(radius: float) -> float:
@@ -213,13 +165,7 @@ def _pair(ball: Ball, name: str) -> Surface:
     values = plain(ledger().pairs[ball.like][entry.pair]) | plain(entry.elasticity)
     for key in ("b0", "b1"):
         values[key] = values.pop(f"{key}_over_radius") * ball.radius
-    fitted = ball.fitted_on(name)
-    values |= fitted
-    # A borrowed μ gives way to a fitted one.
-    if "mu_s" not in fitted:
-        values["mu_s"] = max(values["mu_s"], values["mu_k"])
-    elif "mu_k" not in fitted:
-        values["mu_k"] = min(values["mu_s"], values["mu_k"])
+    values |= with_other_friction(ball.fitted_on(name), values["mu_s"], values["mu_k"])
     return Surface(name=name, granular=entry.modulus is None, **values)
 
 

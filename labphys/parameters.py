@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 import pydantic
 
-from . import files
+from . import checks, files
 
 UNITS = {
     "diameter": "m",
@@ -22,7 +22,7 @@ PAIR_KEYS = ("mu_s", "mu_k", "b0_over_radius", "b1_over_radius", "e", "e_t", "e_
 
 
 class _Entry(pydantic.BaseModel):
-    model_config = pydantic.ConfigDict(frozen=True, **files.STRICT)
+    model_config = pydantic.ConfigDict(frozen=True, **checks.CONFIG)
 
 
 class Value(_Entry):
@@ -92,7 +92,9 @@ def ledger_bytes() -> bytes:
 
 @cache
 def ledger() -> Ledger:
-    return files.build(Ledger, files.parse_json(ledger_bytes(), "The ledger"), "The ledger")
+    return checks.from_document(
+        Ledger, files.parse_json(ledger_bytes(), "The ledger"), "The ledger"
+    )
 
 
 def plain(values: Values) -> dict[str, float]:

@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, field, fields
 from typing import Annotated, Any, BinaryIO, Literal
 
 import numpy as np
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from . import checks, files, run_migrations
 from .board import board_from
-from .checks import InputError
+from .checks import InputError, Range, checked
 from .engine.state import OUTCOMES
 from .engine.tolerances import TICK_RATE
 from .materials import Air, Ball, Sand, Surface
@@ -31,12 +31,11 @@ _HEADER = "run.json"
 _MEGABYTES = 1000
 _HEADER_BYTES = 10**7
 _AS_THEY_ARE = "start", "substeps", "outcome", "duration", "assisted", "note"
-_Seconds = Annotated[float, pydantic.Field(ge=0, le=LONGEST_RUN)]
+_Seconds = Annotated[float, Range(0, LONGEST_RUN, "s")]
 
 
-@dataclass(frozen=True)
+@checked
 class _StoredScenario:
-    __pydantic_config__ = files.STRICT
     ball: Ball
     floor: Surface
     wall: Surface
@@ -48,9 +47,8 @@ class _StoredScenario:
     bounce_cutoff: float
 
 
-@dataclass(frozen=True)
+@checked
 class _Header:
-    __pydantic_config__ = files.STRICT
     scenario: _StoredScenario
     start: State
     substeps: Annotated[int, pydantic.Field(ge=1, le=MOST_SUBSTEPS)]
@@ -149,7 +147,7 @@ def _read(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
     with archive.open(_HEADER) as member:
         document = files.parse_json(member.read(_HEADER_BYTES), name)
     version = files.check_format(document, FORMAT, name)
-    header = files.build(_Header, document, name)
+    header = checks.from_document(_Header, document, name)
     parts = vars(header.scenario) | {"board": board_from(header.scenario.board, name)}
     s = Scenario.from_parts(**parts)
     own_values = run_migrations.own_values_of_format_1(s) if version == 1 else header.own_values

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import boards, checks
 from .board import Board
-from .checks import InputError
+from .checks import InputError, Range
 from .materials import AIR, SAND, Air, Ball, Sand, Surface, surface_from
 from .parameters import BALLS, FLOORS, WALLS, ledger, plain
 from .shelf import ball_from
@@ -16,12 +16,14 @@ SURFACE_ROLES = ("floor", "wall", "rim")
 _RIM = "hardwood"
 _GROUPS: dict[str, Any] = {"ball": Ball, **dict.fromkeys(SURFACE_ROLES, Surface)}
 _GROUPS |= {"air": Air, "sand": Sand}
-_WORLD = {"gravity": (0, 1000, "m/s²"), "bounce_cutoff": (1e-6, 100, "m/s")}
+_WORLD = {"gravity": Range(0, 1000, "m/s²"), "bounce_cutoff": Range(1e-6, 100, "m/s")}
 _PARTS = (*_GROUPS, *_WORLD)
 _MATERIALS = {"ball": BALLS, "floor": FLOORS, "wall": WALLS}
 _WHOLE = (*_MATERIALS, "board")
 NUMBERS = {
-    f"{g}.{key}": limits for g, kind in _GROUPS.items() for key, limits in kind.RANGES.items()
+    f"{g}.{key}": limits
+    for g, kind in _GROUPS.items()
+    for key, limits in checks.ranges(kind).items()
 }
 NUMBERS |= _WORLD
 
@@ -77,10 +79,10 @@ class Scenario:
         world = {"air": AIR, "sand": SAND, **plain(ledger().world)}
         chosen = {"ball": ball, "floor": floor, "wall": wall}
         board = boards.maze() if board is None else board
-        self._settle(**_loaded(world, chosen), board=board, _own=_loaded(world, _stock(chosen)))
+        self._assemble(**_loaded(world, chosen), board=board, _own=_loaded(world, _stock(chosen)))
         self.board.check_goal(self.ball.radius)
 
-    def _settle(self, **parts: Any) -> None:
+    def _assemble(self, **parts: Any) -> None:
         radius = parts["ball"].radius
         board = checks.instance("board", parts["board"], Board, "lp.boards.maze()")
         for key, limits in _WORLD.items():
@@ -91,13 +93,13 @@ class Scenario:
                     f"{role}.b0 is {parts[role].b0:g} m, more than the ball's radius of "
                     f"{radius:g} m. b0 is a length: multiply b0/R by the radius."
                 )
-        checks.settle(self, **parts | {"board": board.fitted(radius)})
+        vars(self).update(parts, board=board.fitted(radius))
 
     @classmethod
     def from_parts(cls, **parts: Any) -> "Scenario":
         """A scenario from all its fields."""
         scenario = object.__new__(cls)
-        scenario._settle(**parts)
+        scenario._assemble(**parts)
         return scenario
 
     def tuned_from(self, own_values: Mapping[str, float]) -> "Scenario":
@@ -145,7 +147,7 @@ class Scenario:
     def untuned(self) -> "Scenario":
         """The same materials and board with their own values."""
         own = object.__new__(Scenario)  # Unchecked: the ball's own size may not suit this board.
-        checks.settle(own, **self._own, board=self.board, _own=self._own)
+        vars(own).update(self._own, board=self.board, _own=self._own)
         return own
 
     @property
@@ -202,7 +204,7 @@ def _changed(parts: dict[str, Any], numbers: Mapping[str, Any]) -> dict[str, Any
     parts = parts | groups.pop("", {})
     for group, values in groups.items():
         try:
-            parts[group] = parts[group].changed(values)
+            parts[group] = checks.changed(parts[group], values)
         except InputError as error:
             raise InputError(f"{group}.{error}") from None
     return parts

@@ -60,10 +60,10 @@ def load_ball(source: files.Source) -> Ball:
     name = files.source_name(source)
     document = files.parse_json(files.read_bytes(source, BALL_MEGABYTES), name)
     files.check_format(document, _FORMAT, name)
-    ball = files.build(Ball, document, name)
+    ball = checks.from_document(Ball, document, name)
     # A saved file spells out the values that its ball borrowed, and those give way to fitted ones.
     lender = vars(stock_ball(ball.like))
     borrowed = {
         key: fit for key, fit in ball.fitted_on("").items() if vars(ball)[key] == lender[key]
     }
-    return add_ball(ball.changed(borrowed))
+    return add_ball(checks.changed(ball, borrowed))

@@ -1,18 +1,25 @@
 """Where a ball is and how it moves."""
 
 import math
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+import pydantic
 
 from . import checks
-from .checks import InputError
-from .files import STRICT
+from .checks import InputError, Range, checked, several
 
 FASTEST = 1000.0  # m/s, for the centre and for the surface.
 _FURTHEST = 1e9  # m
+_Length = Annotated[float, Range(-_FURTHEST, _FURTHEST, "m")]
+_Speed = Annotated[float, Range(-FASTEST, FASTEST, "m/s")]
 
 
-@dataclass(frozen=True)
+def _spin(spin: Any) -> Any:
+    is_word = isinstance(spin, str)
+    return checks.choice("spin", spin, ["rolling"]) if is_word else checks.numbers("it", spin, (3,))
+
+
+@checked
 class State:
     """A ball's position in m, velocity in m/s and spin in rad/s, in the board's frame.
 
@@ -21,31 +28,18 @@ class State:
     velocity. The orientation is a quaternion (w, x, y, z).
     """
 
-    __pydantic_config__ = STRICT
-    position: tuple[float, ...] | None = None
-    velocity: tuple[float, ...] = (0.0, 0.0)
-    spin: tuple[float, ...] | str = (0.0, 0.0, 0.0)
-    orientation: tuple[float, ...] = (1.0, 0.0, 0.0, 0.0)
+    position: Annotated[tuple[_Length, ...], several((2, 3))] | None = None
+    velocity: Annotated[tuple[_Speed, ...], several((2, 3))] = (0.0, 0.0)
+    spin: Annotated[tuple[float, ...] | str, pydantic.PlainValidator(_spin)] = (0.0, 0.0, 0.0)
+    orientation: Annotated[tuple[float, ...], several((4,))] = (1.0, 0.0, 0.0, 0.0)
 
     def __post_init__(self) -> None:
-        if self.position is not None:
-            position = checks.numbers("position", self.position, (2, 3), _FURTHEST, "m")
-            checks.settle(self, position=position)
-        if isinstance(self.spin, str):
-            spin: Any = checks.choice("spin", self.spin, ["rolling"])
-        else:
-            spin = checks.numbers("spin", self.spin, (3,))
-        orientation = checks.numbers("orientation", self.orientation, (4,))
-        if abs(math.hypot(*orientation) - 1) > 1e-3:
-            raise InputError(f"orientation {orientation} must be a quaternion of length 1.")
-        velocity = checks.numbers("velocity", self.velocity, (2, 3), FASTEST, "m/s")
-        checks.settle(self, velocity=velocity, spin=spin, orientation=orientation)
+        if abs(math.hypot(*self.orientation) - 1) > 1e-3:
+            raise InputError(f"orientation {self.orientation} must be a quaternion of length 1.")
 
     @classmethod
     def trusted(cls, position: Any, velocity: Any, spin: Any, orientation: Any) -> "State":
         """A state from the engine's own tuples, which need no check."""
         state = object.__new__(cls)
-        checks.settle(
-            state, position=position, velocity=velocity, spin=spin, orientation=orientation
-        )
+        vars(state).update(position=position, velocity=velocity, spin=spin, orientation=orientation)
         return state

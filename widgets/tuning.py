@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import ipywidgets as w
 
+from labphys.materials import Surface, with_other_friction
 from labphys.scenario import Scenario
 
 from .lab import Panel, row
@@ -38,12 +39,10 @@ def knob_value(s: Scenario, name: str) -> float:
 def turned(s: Scenario, name: str, value: float) -> Scenario:
     """The scenario after a slider has moved. One μ pushes the other along."""
     group, _, key = name.partition(".")
-    changes = {name: value * (s.ball.radius if key == "b0" else 1)}
-    if key == "mu_s":
-        changes[f"{group}.mu_k"] = min(value, s.value(f"{group}.mu_k"))
-    elif key == "mu_k":
-        changes[f"{group}.mu_s"] = max(value, s.value(f"{group}.mu_s"))
-    return s.vary(changes)
+    values, part = {key: value * (s.ball.radius if key == "b0" else 1)}, getattr(s, group)
+    if isinstance(part, Surface):
+        values = with_other_friction(values, part.mu_s, part.mu_k)
+    return s.vary({f"{group}.{key}": value for key, value in values.items()})
 
 
 def slider(knob: Knob, value: float | None = None) -> Any:

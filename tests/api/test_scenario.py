@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import labphys as lp
-from labphys import files, parameters, provenance
+from labphys import checks, parameters, provenance
 
 
 def test_the_defaults():
@@ -130,7 +130,7 @@ def test_the_ledger_is_validated(damage, words):
     book = json.loads(parameters.ledger_bytes())
     damage(book)
     with pytest.raises(ValueError, match=words):
-        files.build(parameters.Ledger, book, "The ledger")
+        checks.from_document(parameters.Ledger, book, "The ledger")
 
 
 def test_each_value_has_its_basis():

@@ -4,7 +4,7 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from ...checks import InputError, choice, number, shown
+from ...checks import ABOVE_ZERO, InputError, choice, number, shown
 from .cells import Row, at
 
 _LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001, "dm": 0.1, "km": 1e3, "µm": 1e-6, "um": 1e-6}
@@ -120,7 +120,7 @@ def scale_of(column: Column, given: Any, name: str) -> float:
     if given is None:
         return stated or 1.0
     size = known[choice(argument, given, known)] if isinstance(given, str) else given
-    asked = number(argument, size, 0, above=True)
+    asked = number(argument, size, ABOVE_ZERO)
     if stated and not math.isclose(stated, asked):
         clash = f"{column.role} is in {column.unit}, but {argument} is {shown(given)}"
         raise InputError(f"{name} says that {clash}. Leave {argument} out.")
