@@ -36,7 +36,7 @@ def tries(board, seed):
             wanted = CRUISE * ahead / max(np.hypot(*ahead), 0.04) - velocity
             # The player has learnt that a tap of t seconds adds about t² m/s.
             keys, held = np.sign(wanted), 60 * np.sqrt(abs(wanted)) * chance.normal(0.9, 0.3, 2)
-        game.hand.keys = tuple(keys * (held > 1))
+        game.tilt_input.keys = tuple(keys * (held > 1))
         held -= 1
         game.advance(1 / 60)
     return math.inf

@@ -41,7 +41,7 @@ def materials() -> dict[str, str]:
             if value.source or value.note:
                 credits.setdefault((value.source, value.note), []).append(f"{name}: {key}")
     notes = [
-        ["; ".join(names[:3]) + f"; and {len(names) - 3} more" * (len(names) > 3), *credit]
+        ["; ".join([*names[:3], f"and {len(names) - 3} more"] if names[3:] else names), *credit]
         for credit, names in credits.items()
     ]
     return {

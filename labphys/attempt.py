@@ -8,7 +8,7 @@ from .autopilot import Autopilot
 from .board import GOAL_DWELL
 from .engine.state import Impact, Sample
 from .engine.tolerances import SUBSTEPS
-from .hand import Hand
+from .hand import TiltInput
 from .kept_runs import Recomputed
 from .motion import Motion
 from .run import Run
@@ -39,14 +39,14 @@ class Attempt:
         self._sketched, self._stride = 1, 8
         self._run: Run | None = None
 
-    def advance(self, ticks: int, hand: Hand) -> tuple[Any, Any]:
+    def advance(self, ticks: int, tilt_input: TiltInput) -> tuple[Any, Any]:
         """Play `ticks` more ticks. Returns their samples, with the state reached, and impacts."""
         first = self.motion.tick
         while first + ticks > len(self._tilts):
             self._tilts = np.concatenate([self._tilts, np.empty_like(self._tilts)])
         tilts, samples = self._tilts[first : first + ticks], np.empty(ticks + 1, Sample.dtype)
         if not self.pilot:
-            hand.fill(tilts)
+            tilt_input.fill(tilts)
         self.motion.advance(tilts, samples, first, first + ticks)
         played = self.motion.tick - first
         samples, impacts = samples[: played + 1], self.motion.take_impacts()

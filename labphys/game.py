@@ -7,15 +7,14 @@ from .attempt import Attempt
 from .autopilot import Autopilot
 from .board import Board
 from .checks import InputError
-from .engine.tolerances import TICK_RATE
-from .hand import Hand
+from .clock import LONGEST_FRAME, Clock
+from .hand import TiltInput
 from .materials import Ball
 from .run import Run
 from .scenario import Scenario, checked_scenario
 from .state import State
 
 Phase = Literal["ready", "playing", "paused", "lost", "won"]
-LONGEST_FRAME = 0.05  # s. After a stall the game runs late instead of jumping.
 RETRY_AFTER = 0.8  # s
 _DRAG_PAUSE = 1.0  # s. Tunings closer together than this are one move of a slider.
 _AT_THE_START = State()
@@ -33,16 +32,20 @@ class Combination(NamedTuple):
 
 
 class Game:
-    """Call `advance` with the real time that has passed. `hand` takes the player's input."""
+    """Call `advance` with the real time that has passed. `tilt_input` takes the player's input."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.hand = Hand()
-        self.speed = 1.0  # Below 1 is slow motion.
+        self.tilt_input, self.clock = TiltInput(), Clock()
         self.best: dict[Combination, Run] = {}
         self._finished: list[Run] = []
         self.attempt = Attempt(checked_scenario(scenario), _AT_THE_START)
-        self.phase: Phase = "ready"
-        self._owed = self._waited = 0.0
+        self._waited = 0.0
+
+    @property
+    def phase(self) -> Phase:
+        if self.attempt.motion.running:
+            return self.clock.phase
+        return "won" if self.attempt.motion.outcome == "goal" else "lost"
 
     @property
     def scenario(self) -> Scenario:
@@ -61,7 +64,7 @@ class Game:
             with suppress(InputError):
                 self._carry_on(Attempt(new, self.attempt.motion.state, self.attempt.pilot))
                 return
-        self._open(Attempt(new, _AT_THE_START), "ready")
+        self._open(Attempt(new, _AT_THE_START))
 
     @property
     def runs(self) -> list[Run]:
@@ -84,11 +87,12 @@ class Game:
     def best_run(self) -> Run | None:
         return self.best.get(Combination.of(self.scenario))
 
-    def _open(self, attempt: Attempt, phase: Phase) -> None:
+    def _open(self, attempt: Attempt) -> None:
         if self.attempt.motion.running:
             self._record()
-        self.attempt, self.phase, self._owed = attempt, phase, 0.0
-        self.hand.level()
+        self.attempt, self._waited = attempt, 0.0
+        self.clock.reset()
+        self.tilt_input.level()
 
     def _carry_on(self, attempt: Attempt) -> None:
         if not (self.attempt.carries_on and self.attempt.time < _DRAG_PAUSE):
@@ -108,48 +112,44 @@ class Game:
         """Begin, resume, or play again after a win."""
         if self.phase == "won":
             self.restart()
-        if self.phase != "lost":
-            self.phase = "playing"
+        self.clock.start()
 
     def pause(self) -> None:
-        self.hand.let_go()
-        if self.phase == "playing":
-            self.phase = "paused"
+        self.tilt_input.let_go()
+        self.clock.pause()
 
     def restart(self) -> None:
-        self._open(Attempt(self.scenario, _AT_THE_START), "ready")
+        self._open(Attempt(self.scenario, _AT_THE_START))
 
     def watch(self, pilot: Autopilot | None = None) -> None:
         """Let the autopilot play from the start."""
-        self._open(Attempt(self.scenario, _AT_THE_START, pilot or Autopilot()), "playing")
+        self._open(Attempt(self.scenario, _AT_THE_START, pilot or Autopilot()))
+        self.start()
 
     def step(self) -> tuple[Any, Any] | None:
         """Pause, and play a single tick."""
         if self.phase in ("lost", "won"):
             return None
-        self.phase, self.attempt.slowed = "paused", True
+        self.clock.phase, self.attempt.slowed = "paused", True
         return self._play(1)
 
     def advance(self, elapsed: float) -> tuple[Any, Any] | None:
         """Let `elapsed` real seconds pass. Returns the samples and impacts of any ticks played."""
-        elapsed = min(elapsed, LONGEST_FRAME)
         if self.phase == "lost":
-            self._waited += elapsed
+            self._waited += min(elapsed, LONGEST_FRAME)
             if self._waited >= RETRY_AFTER:
                 self.restart()
-                if self.hand.is_steering:
+                if self.tilt_input.is_steering:
                     self.start()
         elif self.phase == "playing":
-            self.attempt.slowed |= self.speed != 1
-            ticks, self._owed = divmod(self._owed + elapsed * self.speed * TICK_RATE, 1)
-            if ticks:
-                return self._play(int(ticks))
+            self.attempt.slowed |= self.clock.speed != 1
+            if ticks := self.clock.ticks(elapsed):
+                return self._play(ticks)
         return None
 
     def _play(self, ticks: int) -> tuple[Any, Any]:
-        played = self.attempt.advance(ticks, self.hand)
+        played = self.attempt.advance(ticks, self.tilt_input)
         if not self.attempt.motion.running:
-            self.phase = "won" if self.attempt.motion.outcome == "goal" else "lost"
-            self._waited = 0.0
+            self.clock.pause()
             self._record()
         return played

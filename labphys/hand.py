@@ -16,7 +16,7 @@ _SMOOTHING = 1 - math.exp(-1 / (TICK_RATE * 0.015))  # A 15 ms filter, for senso
 _SETTLED = 1e-4  # degrees
 
 
-class Hand:
+class TiltInput:
     """`keys` is -1, 0 or 1 on each axis. `stick` and `sliders` are tilts in degrees."""
 
     def __init__(self) -> None:

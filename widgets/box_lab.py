@@ -10,7 +10,8 @@ from labphys.box import Box
 from labphys.pages import figure_html
 
 from .box_show import BoxShow
-from .chart import Chart, Pace
+from .chart import REDRAW_EVERY, Chart
+from .frame_loop import Pace
 from .lab import Lab, Panel, row
 from .tuning import Knob, slider
 
@@ -26,7 +27,11 @@ _KNOBS = {
 class BoxPanel(Panel):
     def __init__(self, rules: Box, real: bool) -> None:
         super().__init__()
-        self.show, self.chart, self._pace = BoxShow(rules, self._after_frame), Chart(), Pace()
+        self.show, self.chart, self._pace = (
+            BoxShow(rules, self._after_frame),
+            Chart(),
+            Pace(REDRAW_EVERY),
+        )
         self.show.shows_real = real
 
         sliders = [
@@ -45,7 +50,7 @@ class BoxPanel(Panel):
         self.root = row(row(*sliders), launch, self.notice, desk, kind="theatre")
 
     def _set_rule(self, name: str, value: float) -> None:
-        self.show.ball.box = self.show.ball.box.changed({name: value})
+        self.show.ball.box = checks.changed(self.show.ball.box, {name: value})
 
     def _launch(self) -> None:
         angle = math.radians(self._angle.value)

@@ -9,10 +9,10 @@ import numpy as np
 
 from labphys import box
 from labphys.attempt import Attempt
+from labphys.clock import Clock
 from labphys.engine.state import Sample
 from labphys.engine.tolerances import TICK_RATE
-from labphys.game import LONGEST_FRAME
-from labphys.hand import Hand
+from labphys.hand import TiltInput
 from labphys.plot import ball_in_box, style
 from labphys.tables import sample_columns
 
@@ -27,25 +27,25 @@ from .stage import Show, Stage
 _LABEL = "Ball in Box. The arrow keys add speed. Space pauses, and R restarts."
 _REMEMBERED = 900  # frames
 _TRAIL = 90  # frames
-_REPORT_EVERY = 0.1  # s
 
 
 class BoxShow(Show):
     def __init__(self, rules: box.Box, after_frame: Callable[[bool], None]) -> None:
         self.stage, self._after_frame = Stage(self, _LABEL, ["steering"]), after_frame
         self.scenario, self.shows_real = rules.scenario(), False
-        self._keys, self._hand = (0.0, 0.0), Hand()
-        self._owed = self._since_report = 0.0
-        self._reported = ""
+        self._keys, self._tilt_input = (0.0, 0.0), TiltInput()
+        self.clock = Clock()
         self.launch(rules, (0.0, 0.0))
 
     def launch(self, rules: box.Box, velocity: tuple[float, float]) -> None:
         """Start both balls from the middle."""
-        self.ball = box.Ball(rules, velocity=velocity)
+        self.ball = box.BoxBall(rules, velocity=velocity)
         x, y = self.ball.position
         self.real = Attempt(self.scenario, box.real_start(rules, x, y, *velocity))
         self._history = deque([(self.ball.row(), self.real.now)], maxlen=_REMEMBERED)
-        self.phase = "playing" if any(velocity) else "ready"
+        self.clock.reset()
+        if any(velocity):
+            self.start()
         self.stage.refresh()
 
     def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
@@ -56,49 +56,41 @@ class BoxShow(Show):
         # The real ball gets the tilt that gives it the same acceleration.
         s = self.scenario
         tilt = math.degrees(box.KEY_ACCELERATION * (1 + s.ball.k) / s.gravity)
-        self._hand.stick = tilt * across, tilt * up
+        self._tilt_input.stick = tilt * across, tilt * up
         if pressed:
-            self.phase = "playing"
+            self.start()
 
-    def command(self, name: str) -> None:
-        if name == "restart":
-            self.launch(self.ball.box, (0.0, 0.0))
-        elif name == "step":
-            self.phase = "paused"
-            self._advance(1)
-        elif self.phase == "playing":
-            self.phase = "playing" if name == "start" else "paused"
-        elif name != "pause":
-            self.phase = "playing"
+    def restart(self) -> None:
+        self.launch(self.ball.box, (0.0, 0.0))
+
+    def step(self) -> None:
+        self.clock.phase = "paused"
+        self._advance(1)
 
     def _advance(self, ticks: int) -> None:
         self.ball.advance(ticks / TICK_RATE, self._keys)
         self.ball.hits.clear()
-        self.real.advance(ticks, self._hand)
+        self.real.advance(ticks, self._tilt_input)
         self._history.append((self.ball.row(), self.real.now))
 
     def set_up(self, screen: Screen, viewport: Viewport) -> None:
-        self._view, self._reported = TopView(screen, self.scenario, viewport).fill_screen(), ""
+        self._view = TopView(screen, self.scenario, viewport).fill_screen()
 
     def frame(self, elapsed: float) -> bool:
-        if self.phase == "playing":
-            ticks, self._owed = divmod(self._owed + min(elapsed, LONGEST_FRAME) * TICK_RATE, 1)
-            if ticks:
-                self._advance(int(ticks))
+        if ticks := self.clock.ticks(elapsed):
+            self._advance(ticks)
         self._draw()
-        self._since_report += elapsed
-        moving = self.phase == "playing"
-        if self._since_report >= _REPORT_EVERY or self.phase != self._reported or not moving:
-            self._since_report, self._reported = 0.0, self.phase
-            self.stage.report(
-                phase=self.phase,
-                clock=f"{self.ball.t:.2f} s",
-                note="blue: the model" + ", ivory: the real engine" * self.shows_real,
-                banner="Ready" * (self.phase == "ready"),
-                surround=self._view.look.surround,
-            )
-        self._after_frame(not moving)
-        return moving
+        self.stage.report(self.clock.phase, self._status)
+        self._after_frame(not self.clock.playing)
+        return self.clock.playing
+
+    def _status(self) -> dict[str, Any]:
+        return {
+            "clock": f"{self.ball.t:.2f} s",
+            "note": "blue: the model" + (", ivory: the real engine" if self.shows_real else ""),
+            "banner": "Ready" if self.clock.phase == "ready" else "",
+            "surround": self._view.look.surround,
+        }
 
     def _draw(self) -> None:
         view, ball, canvas = self._view, self.ball, self._view.screen.live

@@ -4,7 +4,6 @@
 """
 
 import gzip
-import time
 from base64 import b64encode
 from collections.abc import Callable
 from functools import cache
@@ -19,7 +18,7 @@ from labphys.pages import plotly_js
 
 from .javascript import module
 
-_REDRAW_EVERY = 0.7  # s. Each redraw costs the browser a frame of the picture.
+REDRAW_EVERY = 0.7  # s. Each redraw costs the browser a frame of the picture.
 
 
 @cache
@@ -37,18 +36,6 @@ def _encoded(value: Any, _: Any = None) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return _encoded(value.tolist())
     return None if isinstance(value, float) and not np.isfinite(value) else value
-
-
-class Pace:
-    """How often a chart may follow a live picture."""
-
-    def __init__(self) -> None:
-        self._due = 0.0
-
-    def allows(self, at_once: bool) -> bool:
-        if allowed := at_once or time.monotonic() >= self._due:
-            self._due = time.monotonic() + _REDRAW_EVERY
-        return allowed
 
 
 class Chart(anywidget.AnyWidget):

@@ -159,7 +159,7 @@ class CompareLab(Lab[ComparePanel]):
     ) -> None:
         if run is not None:
             checks.instance("run", run, Run, "lab.run")
-        known = [OWN_PLAY] * bool(run) + list(experiments.STANDARD)
+        known = [OWN_PLAY, *experiments.STANDARD] if run else list(experiments.STANDARD)
 
         def chosen(kind: str, names: Iterable[str], options: Iterable[str]) -> list[str]:
             listed = [names] if isinstance(names, str) else names

@@ -25,9 +25,13 @@ class FrameLoop:
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._start)
 
+    @property
+    def is_running(self) -> bool:
+        return self._task is not None and not self._task.done()
+
     def _start(self) -> None:
-        if self._task is None or self._task.done():
-            self._task = asyncio.create_task(self._run(), name="labphys frames")
+        if not self.is_running:
+            self._task = asyncio.create_task(self._run())
 
     async def _run(self) -> None:
         due = self._heard = time.monotonic()
@@ -38,3 +42,15 @@ class FrameLoop:
             last, due = now, max(due + _PERIOD, time.monotonic())
             await asyncio.sleep(max(due - time.monotonic(), 0.001))
         self._deserted()
+
+
+class Pace:
+    """How often something slower may follow a live picture."""
+
+    def __init__(self, every: float) -> None:
+        self._every, self._due = every, 0.0
+
+    def allows(self, at_once: bool) -> bool:
+        if allowed := at_once or time.monotonic() >= self._due:
+            self._due = time.monotonic() + self._every
+        return allowed

@@ -45,7 +45,8 @@ def live_figure(attempt: Attempt) -> style.Spec:
     lost = [f"loss_{loss}" for loss in LOSSES]
     # A loss under 1% of the largest would only crowd the legend.
     lost = [key for key in lost if energy[key][-1] > 0.01 * up_to(lost)[1]] or ["loss_rolling"]
-    surfaces = ["floor"] + ["wall"] * bool(s.board.walls) + ["rim"] * (RIM in impacts["surface"])
+    is_met = {"floor": True, "wall": s.board.walls, "rim": RIM in impacts["surface"]}
+    surfaces = [role for role in is_met if is_met[role]]
     panels = {
         "": lines(held),
         "2": lines(lost),

@@ -16,7 +16,8 @@ from labphys.tilts import PLAYER_TILT
 from .art.camera import Viewport
 from .art.palette import floor_look
 from .art.scenery import scenery
-from .chart import Chart, Pace
+from .chart import REDRAW_EVERY, Chart
+from .frame_loop import Pace
 from .lab import Lab, Panel, row
 from .live_figure import live_figure
 from .maze_show import MazeShow
@@ -36,7 +37,7 @@ class MazePanel(Panel):
         self.tuning = Tuning(self, lambda: game.scenario, self._play)
         self.chart = None if page else Chart()
         self._plotted: tuple[Any, ...] = ()
-        self._pace = Pace()
+        self._pace = Pace(REDRAW_EVERY)
         self._materials, self._best_times = w.HTML(), w.HTML()
         self._sliders = [
             self.on_change(slider(Knob(label, tip, PLAYER_TILT, 0.1, -PLAYER_TILT)), self._slide)
@@ -57,7 +58,7 @@ class MazePanel(Panel):
 
     def _desk(self, watch: Any, ghost: Any) -> Any:
         def command(name: str, tooltip: str) -> Any:
-            return self.button(name.title(), lambda: self.show.command(name), tooltip)
+            return self.button(name.title(), getattr(self.show, name), tooltip)
 
         buttons = [
             command("start", "Start or resume (Space)"),
@@ -65,8 +66,8 @@ class MazePanel(Panel):
             command("step", "Advance by one tick (.)"),
             command("restart", "Back to the start (R)"),
         ]
-        speed = dropdown("Speed", SPEEDS, value=self.game.speed)
-        self.on_change(speed, lambda value: setattr(self.game, "speed", value))
+        speed = dropdown("Speed", SPEEDS, value=self.game.clock.speed)
+        self.on_change(speed, lambda value: setattr(self.game.clock, "speed", value))
         level = self.button("Level", self._level, "Put the tilt sliders back to zero")
         arrows = arrow_switches(self, lambda names: setattr(self.show, "arrows", names))
         controls = row(
@@ -110,18 +111,18 @@ class MazePanel(Panel):
         self.game.scenario = scenario
 
     def _slide(self, _: float) -> None:
-        self.game.hand.sliders = self._sliders[0].value, self._sliders[1].value
+        self.game.tilt_input.sliders = self._sliders[0].value, self._sliders[1].value
         if self.game.phase != "won":
             self.game.start()
 
     def _level(self) -> None:
-        self.game.hand.sliders = 0.0, 0.0
+        self.game.tilt_input.sliders = 0.0, 0.0
 
     def sync(self) -> None:
         self.pickers.sync()
         self.tuning.sync()
         self.show.sync()
-        for control, tilt in zip(self._sliders, self.game.hand.sliders, strict=True):
+        for control, tilt in zip(self._sliders, self.game.tilt_input.sliders, strict=True):
             control.value = tilt
         self._materials.value = materials_sheet(self.game.scenario)
         self._after_frame(changed=self.game.phase != "playing")

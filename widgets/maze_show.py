@@ -17,7 +17,6 @@ from .art.screen import Screen
 from .art.top_view import TopView
 from .stage import Show, Stage
 
-_REPORT_EVERY = 0.06  # s
 _PLANE_VIEW = 60.0  # radii
 _LABEL = "Tilt maze. Arrow keys or W, A, S and D tilt it. Space pauses, and R restarts."
 _ENDINGS = {"hole": "Down a hole", "edge": "Off the edge", "timeout": "Out of time"}
@@ -27,14 +26,15 @@ class MazeShow(Show):
     """`after_frame` hears whether the game's phase or attempt has changed."""
 
     def __init__(self, game: Game, after_frame: Callable[[bool], None], page: bool) -> None:
-        self.game, self._after_frame = game, after_frame
+        self.game, self.clock, self._after_frame = game, game.clock, after_frame
         self.arrows: tuple[str, ...] = ()
         self.shows_ghost = False
-        self.stage = Stage(self, _LABEL, ["steering", "tilt", "sound"] + ["page"] * page)
+        features = ["steering", "tilt", "sound"]
+        self.stage = Stage(self, _LABEL, [*features, "page"] if page else features)
         self._marks, self._combination = Marks(), Combination.of(game.scenario)
         self._ghost: Track | None = None
         self._seen: tuple[Any, ...] = ()
-        self._since_report = self._fullest_bar = 0.0
+        self._fullest_bar = 0.0
 
     def sync(self) -> None:
         """Call after changing the game."""
@@ -49,7 +49,7 @@ class MazeShow(Show):
         self.stage.refresh(everything=True)
 
     def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
-        self.game.hand.keys, self.game.hand.stick = keys, stick
+        self.game.tilt_input.keys, self.game.tilt_input.stick = keys, stick
         if pressed and self.game.phase != "won":
             self.game.start()
 
@@ -57,17 +57,18 @@ class MazeShow(Show):
         super().leave()
         self._after_frame(True)  # No frame will come to report the pause.
 
-    def command(self, name: str) -> None:
-        game = self.game
-        if name == "pause" or (name == "toggle" and game.phase == "playing"):
-            game.pause()
-        elif name == "restart":
-            game.restart()
-            self.clear_marks()
-        elif name == "step":
-            game.step()
-        else:
-            game.start()
+    def start(self) -> None:
+        self.game.start()
+
+    def pause(self) -> None:
+        self.game.pause()
+
+    def restart(self) -> None:
+        self.game.restart()
+        self.clear_marks()
+
+    def step(self) -> None:
+        self.game.step()
 
     def set_up(self, screen: Screen, viewport: Viewport) -> None:
         s, camera = self.game.scenario, None
@@ -90,12 +91,11 @@ class MazeShow(Show):
 
         hits = self._hits(played[1]) if played else []
         self._after_frame(changed or not moving)  # First, so that a reported pause has been saved.
-        self._since_report += elapsed
-        if changed or hits or not moving or self._since_report >= _REPORT_EVERY:
-            self._since_report = 0.0
-            self.stage.report(
-                **self._words(pose), **self._gauges(pose), sound=self._sound(pose, hits)
-            )
+        self.stage.report(
+            game.phase,
+            lambda: {**self._words(pose), **self._gauges(pose), "sound": self._sound(pose, hits)},
+            at_once=changed or bool(hits),
+        )
         return moving
 
     def _draw(self, pose: Pose) -> None:
@@ -126,7 +126,6 @@ class MazeShow(Show):
                 banner += f": {', '.join(marks)}"
         mode = "autopilot" if attempt.pilot else f"attempt {game.attempts}"
         return {
-            "phase": game.phase,
             "clock": f"{attempt.time:.2f} s",
             "mark": "tuned" if attempt.scenario.tuned else "",
             "note": mode,
@@ -162,10 +161,11 @@ class MazeShow(Show):
     def _sound(self, pose: Pose, hits: list[dict[str, Any]]) -> dict[str, Any]:
         game, s = self.game, self.game.scenario
         touching = game.phase == "playing" and pose.regime != "airborne"
+        pace = game.clock.speed if touching else 0.0
         return {
             "ball": s.ball.like,
             "floor": s.floor.name,
-            "speed": math.hypot(*pose.velocity) * touching * game.speed,
-            "slip": math.hypot(*pose.slip) * touching * game.speed,
+            "speed": math.hypot(*pose.velocity) * pace,
+            "slip": math.hypot(*pose.slip) * pace,
             "hits": hits,
         }

@@ -2,26 +2,32 @@
 
 import threading
 import traceback
+from collections.abc import Callable
 from typing import Any
 
 import anywidget
 import traitlets
 from ipywidgets import Widget, widget_serialization
 
-from labphys.checks import number, numbers
-from labphys.tilts import limited
+from labphys.checks import choice, number, numbers
+from labphys.clock import Clock
+from labphys.tilts import PLAYER_TILT, limited
 
 from .art.camera import Viewport
 from .art.screen import Screen
-from .frame_loop import FrameLoop
+from .frame_loop import FrameLoop, Pace
 from .javascript import module
 
 # Some JupyterLab versions deliver widgets' messages on a second thread.
 LOCK = threading.RLock()
+_COMMANDS = "start", "pause", "toggle", "restart", "step"
+_REPORT_EVERY = 0.06  # s
 
 
 class Show:
     """What a stage shows. Subclasses override what they need."""
+
+    clock: Clock
 
     def set_up(self, screen: Screen, viewport: Viewport) -> None:
         """Draw what stays still, on a screen that is new or has changed size."""
@@ -35,13 +41,26 @@ class Show:
 
     def leave(self) -> None:
         """Nobody is looking any more."""
-        self.command("pause")
+        self.pause()
 
     def seek(self, share: float) -> None:
         """The scrubber has moved to this share of its length."""
 
-    def command(self, name: str) -> None:
-        """One of "start", "pause", "toggle", "restart" and "step"."""
+    def start(self) -> None:
+        self.clock.start()
+
+    def pause(self) -> None:
+        self.clock.pause()
+
+    def toggle(self) -> None:
+        self.pause() if self.clock.playing else self.start()
+
+    def restart(self) -> None:
+        raise NotImplementedError
+
+    def step(self) -> None:
+        """Pause, and move on by one tick."""
+        raise NotImplementedError
 
 
 class Stage(anywidget.AnyWidget):
@@ -50,6 +69,7 @@ class Stage(anywidget.AnyWidget):
     label = traitlets.Unicode().tag(sync=True)
     # Any of "steering", "tilt", "sound", "scrubber" and "page".
     features = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    full_tilt = traitlets.Float(PLAYER_TILT).tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, show: Show, label: str, features: list[str]) -> None:
@@ -58,6 +78,7 @@ class Stage(anywidget.AnyWidget):
         self._show = show
         self._views: dict[str, Viewport] = {}
         self._needs_set_up = True
+        self._reports, self._reported_phase = Pace(_REPORT_EVERY), ""
         self._loop = FrameLoop(self._frame, self._deserted)
         self.add_class("labphys-holder")
         self.on_msg(self._hear)
@@ -68,9 +89,13 @@ class Stage(anywidget.AnyWidget):
         if self._views:
             self._loop.wake()
 
-    def report(self, **status: Any) -> None:
-        """Update the words, gauges and sounds round the picture."""
-        self.send({"type": "status", **status})
+    def report(
+        self, phase: str, status: Callable[[], dict[str, Any]], at_once: bool = False
+    ) -> None:
+        """Update the words, gauges and sounds round the picture: now and then, during play."""
+        if self._reports.allows(at_once or phase != "playing" or phase != self._reported_phase):
+            self._reported_phase = phase
+            self.send({"type": "status", "phase": phase, **status()})
 
     def _hear(self, _: Any, message: dict[str, Any], __: Any) -> None:
         with LOCK:
@@ -88,7 +113,7 @@ class Stage(anywidget.AnyWidget):
             elif message["type"] == "seek":
                 self._show.seek(number("share", message["share"], 0, 1))
             else:
-                self._show.command(message["name"])
+                getattr(self._show, choice("command", message["name"], _COMMANDS))()
             self.refresh()
 
     def _see(self, message: dict[str, Any]) -> None:
@@ -111,11 +136,11 @@ class Stage(anywidget.AnyWidget):
                 with self._screen.frame():
                     if self._needs_set_up:
                         self._show.set_up(self._screen, next(reversed(self._views.values())))
-                        self._needs_set_up = False
+                        self._needs_set_up, self._reported_phase = False, ""
                     more = self._show.frame(elapsed)
             except Exception:  # Nobody awaits this task, so the picture must say what happened.
                 self.error = traceback.format_exc(limit=-3)
-                self._show.command("pause")
+                self._show.pause()
                 return False
             self.error = ""
             return more

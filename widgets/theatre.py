@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from labphys.clock import Clock
+from labphys.engine.tolerances import TICK_RATE
 from labphys.plot import style
 from labphys.run import Run
 
 from .art.camera import Viewport
 from .art.palette import floor_look
-from .art.pose import Track
+from .art.pose import Pose, Track
 from .art.race_view import RaceView
 from .art.screen import Screen
 from .art.side_view import SKY, SideView, heading_of
@@ -19,7 +21,6 @@ from .stage import Show, Stage
 
 MOST_SHOWN = 8
 _LABEL = "Replay. Space pauses, R goes back to the start, and the full stop steps."
-_REPORT_EVERY = 0.06  # s
 _BRIEFEST = 2.0  # s. A shorter run is slowed down to be seen.
 
 
@@ -28,9 +29,8 @@ class Theatre(Show):
         self.stage, self.chart = Stage(self, _LABEL, ["scrubber"]), Chart(self._hear_click)
         self.desk = row(self.stage, row(self.chart, kind="side"), kind="desk")
         self.tracks: dict[str, Track] = {}
-        self.time = self.duration = self._since_report = 0.0
-        self.playing, self._arrows = False, arrows
-        self._timed = self._seen = False
+        self.time = self.duration = 0.0
+        self.clock, self._arrows, self._timed = Clock(), arrows, False
         self._speed = dropdown("Speed", [("auto", 0.0), *SPEEDS])
         self.angle = dropdown("View", ["auto", "side", "top"])
         panel.on_change(self.angle, lambda _: self.stage.refresh(everything=True))
@@ -46,7 +46,8 @@ class Theatre(Show):
         """Play `runs` from the start. The cursor shows if the figure's first axis is time."""
         self.tracks = {name: Track(run) for name, run in list(runs.items())[:MOST_SHOWN]}
         self.duration = max(track.run.duration for track in self.tracks.values())
-        self.time, self.playing = 0.0, True
+        self.restart()
+        self.start()
         self.plot(figure)
         self.stage.refresh(everything=True)
 
@@ -64,7 +65,8 @@ class Theatre(Show):
         self.stage.refresh()
 
     def _go_to(self, time: float) -> None:
-        self.time, self.playing = min(max(time, 0.0), self.duration), False
+        self.time = min(max(time, 0.0), self.duration)
+        self.pause()
         self.stage.refresh()
 
     def leave(self) -> None:
@@ -73,15 +75,16 @@ class Theatre(Show):
     def seek(self, share: float) -> None:
         self._go_to(share * self.duration)
 
-    def command(self, name: str) -> None:
-        if name == "step":
-            self._go_to(self.time + 1 / 240)
-        elif name == "restart":
-            self.time = 0.0
-        else:
-            self.playing = name == "start" or (name == "toggle" and not self.playing)
-            if self.playing and self.time >= self.duration:
-                self.time = 0.0
+    def start(self) -> None:
+        if self.time >= self.duration:
+            self.restart()
+        super().start()
+
+    def restart(self) -> None:
+        self.time = 0.0
+
+    def step(self) -> None:
+        self._go_to(self.time + 1 / TICK_RATE)
 
     def set_up(self, screen: Screen, viewport: Viewport) -> None:
         tracks = list(self.tracks.values())
@@ -93,28 +96,29 @@ class Theatre(Show):
         self._surround = SKY if side else floor_look(tracks[0].run.scenario.floor).surround
 
     def frame(self, elapsed: float) -> bool:
-        speed = self._speed.value or min(1.0, self.duration / _BRIEFEST) or 1.0
-        if self.playing:
-            self.time = min(self.time + min(elapsed, 0.05) * speed, self.duration)
-            self.playing = self.time < self.duration
+        self.clock.speed = self._speed.value or min(1.0, self.duration / _BRIEFEST) or 1.0
+        self.time = min(self.time + self.clock.seconds(elapsed), self.duration)
+        if self.time == self.duration:
+            self.pause()
         poses = [track.pose(self.time) for track in self.tracks.values()]
         self._view.draw(poses, self.time, self._arrows)
-        self._since_report += elapsed
-        if self._since_report >= _REPORT_EVERY or not (self.playing and self._seen):
-            self._since_report, self._seen = 0.0, self.playing
-            notes = [f"{speed:.2g}× speed"] * (speed != 1)
-            notes += ["balls enlarged"] * self._view.enlarged
-            self.chart.cursor = self.time if self._timed else None
-            self.stage.report(
-                phase="playing" if self.playing else "paused",
-                clock=f"{self.time:.2f} s",
-                note=", ".join(notes),
-                badge=poses[0].regime if len(poses) == 1 else "",
-                progress=self.time / (self.duration or 1),
-                surround=self._surround,
-                shape=self._view.shape,
-            )
-        return self.playing
+        self.stage.report(self.clock.phase, lambda: self._status(poses))
+        return self.clock.playing
+
+    def _status(self, poses: list[Pose]) -> dict[str, Any]:
+        self.chart.cursor = self.time if self._timed else None
+        notes = {
+            f"{self.clock.speed:.2g}× speed": self.clock.speed != 1,
+            "balls enlarged": self._view.enlarged,
+        }
+        return {
+            "clock": f"{self.time:.2f} s",
+            "note": ", ".join(note for note, holds in notes.items() if holds),
+            "badge": poses[0].regime if len(poses) == 1 else "",
+            "progress": self.time / (self.duration or 1),
+            "surround": self._surround,
+            "shape": self._view.shape,
+        }
 
     def layout(self, *above: Any) -> Any:
         """The stage beside the chart, under some controls."""

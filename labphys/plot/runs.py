@@ -52,7 +52,7 @@ def _overlay(
     for index, (name, run) in enumerate(named.items()):
         t, lines = series(run)
         for (what, values), dash in zip(lines.items(), style.DASHES, strict=False):
-            label = what if len(named) == 1 else name + f": {what}" * (len(lines) > 1)
+            label = what if len(named) == 1 else f"{name}: {what}" if len(lines) > 1 else name
             color = style.colour(index if len(named) > 1 else len(traces))
             count = len(named) * len(lines)
             traces.append(_against_time(t, values, count, style.text(label), color, dash))
@@ -156,7 +156,7 @@ def restitution(runs: Runs) -> Spec:
     for index, (name, run) in enumerate(named.items()):
         impacts, s = run.columns("impacts"), run.scenario
         surfaces = [SURFACES[code] for code in np.unique(impacts["surface"])]
-        surfaces = surfaces or ["floor", "wall"][: 1 + bool(s.board.walls)]
+        surfaces = surfaces or (["floor", "wall"] if s.board.walls else ["floor"])
         most = style.POINTS_IN_ALL // (3 * len(named))
         own = (index, name) if len(named) > 1 else ()
         traces += restitution_traces(s, impacts, surfaces, most, *own)

@@ -11,7 +11,7 @@ SHORT = lp.Scenario(floor="baize", board=lp.Board((1, 1), goal=lp.Goal((0.5, 0.5
 
 
 def play(game, seconds, keys=(0, 0)):
-    game.hand.keys = keys
+    game.tilt_input.keys = keys
     for _ in range(round(60 * seconds)):
         game.advance(1 / 60)
 
@@ -34,7 +34,7 @@ def test_live_play_replays_bit_for_bit_however_frames_fall(seed):
     live = []
     while len(live) < 400 and game.phase == "playing":
         if chance.random() < 0.1:
-            game.hand.keys = tuple(chance.integers(-1, 2, 2))
+            game.tilt_input.keys = tuple(chance.integers(-1, 2, 2))
         if played := game.advance(chance.uniform(0, 0.07)):
             live.append(played[0])
     positions = np.concatenate([rows[:-1] for rows in live] + [live[-1][-1:]])["body"]["position"]
@@ -55,7 +55,7 @@ def test_a_tap_is_a_fine_tilt_and_a_long_press_is_the_limit():
 
 def test_a_stick_is_filtered_over_fifteen_milliseconds():
     game = started()
-    game.hand.stick = (10, 0)
+    game.tilt_input.stick = (10, 0)
     play(game, 0.05)
     assert game.run.tilts[:, 0] == approx(10 * (1 - np.exp(-np.arange(1, 13) / 240 / 0.015)))
 
@@ -133,9 +133,9 @@ def win(game):
 def test_only_untuned_unassisted_runs_earn_best_times():
     game = lp.Game(SHORT.vary({"floor.e": 0.1}))
     win(game)
-    game.scenario, game.speed = SHORT, 0.5
+    game.scenario, game.clock.speed = SHORT, 0.5
     win(game)
-    game.speed = 1
+    game.clock.speed = 1
     game.watch()
     play(game, 4)
     assert game.phase == "won" and not game.best
@@ -148,7 +148,7 @@ def test_an_hour_of_play_stays_small():
     game = started(lp.Scenario(board=lp.Board(walled.size, walled.walls, start=walled.start)))
     tracemalloc.start()
     for second in range(3600):
-        game.hand.keys = [(1, 0), (0, -1), (-1, 0), (0, 1)][second % 4]
+        game.tilt_input.keys = [(1, 0), (0, -1), (-1, 0), (0, 1)][second % 4]
         for _ in range(20):
             game.advance(0.05)
         if second % 900 == 899:

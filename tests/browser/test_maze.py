@@ -18,7 +18,10 @@ from playwright.sync_api import expect
 
 import labphys as lp
 
-LOOPS = "sum(t.get_name() == 'labphys frames' for t in __import__('asyncio').all_tasks())"
+LOOPS = (
+    "sum(each.is_running for each in __import__('gc').get_objects()"
+    " if type(each).__name__ == 'FrameLoop')"
+)
 PLANE = "MazeLab(lp.Scenario(board=lp.boards.plane()))"
 
 
@@ -98,7 +101,7 @@ def test_leaving_pauses_and_no_key_sticks(page, server):
     phase_is(page, "playing")
     page.keyboard.press("Tab")
     expect(page.locator(".labphys-board")).not_to_be_focused()
-    until(lambda: notebook.evaluate("lab.game.hand.keys") == [0, 0])
+    until(lambda: notebook.evaluate("lab.game.tilt_input.keys") == [0, 0])
     page.locator(".jp-DirListing-content").click()
     phase_is(page, "paused")
     assert notebook.evaluate(LOOPS) == 0
@@ -110,7 +113,7 @@ def test_a_mouse_drag_tilts_and_letting_go_levels(page, server):
     page.mouse.move(box["x"] + 150, box["y"] + 300)
     page.mouse.down()
     page.mouse.move(box["x"] + 150, box["y"] + 100, steps=4)
-    until(lambda: notebook.evaluate("lab.game.hand.stick") == [0, 28])
+    until(lambda: notebook.evaluate("lab.game.tilt_input.stick") == [0, 28])
     page.mouse.up()
     until(lambda: notebook.evaluate("lab.run.tilts[-1].tolist()") == [0, 0])
 
@@ -123,7 +126,7 @@ def test_a_gamepad_tilts_and_pauses(new_page, server):
     notebook = open_maze(page, server, PLANE)
     page.click(".labphys-board")
     page.evaluate("pad.axes = [-1, 0]")
-    until(lambda: notebook.evaluate("lab.game.hand.stick") == [-28, 0])
+    until(lambda: notebook.evaluate("lab.game.tilt_input.stick") == [-28, 0])
     page.evaluate("pad.buttons[0].pressed = true")
     phase_is(page, "paused")
 

@@ -62,7 +62,7 @@ def test_keys_steer_after_a_click_on_the_clock(page, server):
     notebook = open_maze(page, server)
     page.click(".labphys-clock")
     page.keyboard.down("d")
-    until(lambda: notebook.evaluate("lab.game.hand.keys") == [1, 0])
+    until(lambda: notebook.evaluate("lab.game.tilt_input.keys") == [1, 0])
 
 
 @pytest.mark.parametrize("name", ["03-grip-and-slip.ipynb", "09-where-the-energy-went.ipynb"])
@@ -157,7 +157,8 @@ def test_a_large_download_comes_in_small_messages(page, server):
     page.on("websocket", lambda s: s.on("framereceived", lambda frame: sizes.append(len(frame))))
     notebook = open_maze(page, server, "MazeLab(lp.Scenario(board=lp.boards.plane()))")
     notebook.evaluate(
-        "1", "lab.game.hand.sliders = 1, 2; lab.game.attempt.advance(9600, lab.game.hand)"
+        "1",
+        "lab.game.tilt_input.sliders = 1, 2; lab.game.attempt.advance(9600, lab.game.tilt_input)",
     )
     page.get_by_text("Best times and downloads").click()
     page.get_by_role("button", name="Start", exact=True).click()

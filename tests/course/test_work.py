@@ -118,7 +118,7 @@ def test_paused_and_finished_attempts_are_kept_once_each_with_their_results():
         if restarts:
             game.restart()
         game.start()
-        game.hand.keys = (1, 0)
+        game.tilt_input.keys = (1, 0)
         for _ in range(int(20 * seconds)):
             game.advance(0.05)
         game.pause()

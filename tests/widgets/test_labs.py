@@ -31,13 +31,13 @@ def upload(lab, description, data):
 
 
 def on_stage(stage, *messages, seconds=0.15):
-    """Let a view appear, send `messages`, and return the frame tasks left after `seconds`."""
+    """Let a view appear, send `messages`, and return the tasks that are left after `seconds`."""
 
     async def visit():
         for message in (HERE, *messages):
             stage._handle_custom_msg(message, [])
         await asyncio.sleep(seconds)
-        return [task for task in asyncio.all_tasks() if task.get_name() == "labphys frames"]
+        return list(asyncio.all_tasks() - {asyncio.current_task()})
 
     return asyncio.run(visit())
 
@@ -115,7 +115,7 @@ def test_the_loop_runs_only_while_someone_plays_and_looks():
 def test_an_attempt_is_kept_when_its_view_goes(tmp_path, monkeypatch):
     monkeypatch.setenv("LABPHYS_RUNS", str(tmp_path))
     lab = MazeLab(lp.Scenario(board=lp.boards.plane()))
-    lab.game.hand.keys = (1, 0)
+    lab.game.tilt_input.keys = (1, 0)
     lab.game.start()
     for _ in range(30):
         lab.game.advance(0.05)
@@ -168,7 +168,7 @@ def test_compare_lab_gives_your_own_tilts_to_other_balls():
 
 def test_play_that_began_mid_roll_gives_each_ball_the_same_spot_on_its_own_maze():
     game = MazeLab().game
-    game.hand.sliders = 3, 1
+    game.tilt_input.sliders = 3, 1
     game.start()
     game.advance(0.05)
     game.scenario = game.scenario.vary({"floor.e": 0.3})

@@ -1,5 +1,4 @@
 // A gamepad's left stick tilts, and its A or Start button pauses. Browsers only let it be polled.
-import { tiltFor } from "./input.js";
 
 const DEAD_ZONE = 0.12;
 
@@ -15,7 +14,7 @@ export function listenToGamepad(hud, input, command, signal) {
     const travel = Math.hypot(x, y);
     const moved = travel > DEAD_ZONE;
     const scale = moved ? (travel - DEAD_ZONE) / (1 - DEAD_ZONE) / travel : 0;
-    if (moved || wasMoved) input.setStick("gamepad", tiltFor(x * scale, -y * scale), moved && !wasMoved);
+    if (moved || wasMoved) input.setStick("gamepad", input.tiltFor(x * scale, -y * scale), moved && !wasMoved);
     const pressed = active && (pad.buttons[0]?.pressed || pad.buttons[9]?.pressed);
     if (pressed && !wasPressed) command("toggle");
     [wasMoved, wasPressed] = [moved, pressed];

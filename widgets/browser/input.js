@@ -1,17 +1,8 @@
 // Adds up every source of tilt, and tells the kernel when the sum changes.
 
-export const FULL_TILT = 28; // degrees
 const THROTTLE = 25; // ms between messages from an analogue source.
 
-// A stick's travel as a tilt. The curve leaves most of the travel for small tilts.
-export function tiltFor(x, y) {
-  const travel = Math.hypot(x, y);
-  const size = Math.min(travel, 1);
-  const scale = travel && (FULL_TILT * (0.2 * size + 0.8 * size ** 3)) / travel;
-  return [x * scale, y * scale];
-}
-
-export function joinInputs(send, signal) {
+export function joinInputs(send, fullTilt, signal) {export function joinInputs(send, signal) {
   let keys = [0, 0];
   let sticks = {};
   let sent = "";
@@ -31,6 +22,13 @@ export function joinInputs(send, signal) {
   signal.addEventListener("abort", () => clearTimeout(timer));
 
   return {
+    // A stick's travel as a tilt in degrees. The curve leaves most of the travel for small tilts.
+    tiltFor(x, y) {
+      const travel = Math.hypot(x, y);
+      const size = Math.min(travel, 1);
+      const scale = travel && (fullTilt * (0.2 * size + 0.8 * size ** 3)) / travel;
+      return [x * scale, y * scale];
+    },
     setKeys(direction, pressed) {
       keys = direction;
       flush(pressed);

@@ -1,5 +1,4 @@
 // Dragging, by mouse or finger. The pad tilts from its middle, and the board from where it was pressed.
-import { tiltFor } from "./input.js";
 
 const BOARD_TRAVEL = 110; // px of drag for full tilt.
 const CLICK = 4; // px. A shorter drag is only a click.
@@ -17,7 +16,7 @@ export function listenToDrags(area, hud, input, signal) {
     if (!drag.begun) return;
     const reach = Math.max(drag.travel, Math.hypot(dx, dy));
     thumb.style.transform = `translate(${(80 * dx) / reach}%, ${(80 * dy) / reach}%)`;
-    input.setStick("drag", tiltFor(dx / drag.travel, -dy / drag.travel), begins);
+    input.setStick("drag", input.tiltFor(dx / drag.travel, -dy / drag.travel), begins);
   }
   function release(event) {
     if (drag?.id !== event.pointerId) return;

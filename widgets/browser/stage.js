@@ -30,7 +30,7 @@ function render({ model, el }) {
   const send = (message) => tell(model, message);
   const command = (name) => send({ type: "command", name });
   const hud = buildHud(el, model.get("label"), has, send);
-  const input = joinInputs(send, signal);
+  const input = joinInputs(send, model.get("full_tilt"), signal);
   const speaker = has("sound") ? offerSound(hud, signal) : null;
 
   const keys = readKeys(has("steering") ? input : null, command, signal);
