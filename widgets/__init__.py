@@ -7,5 +7,15 @@ from .explore import Explore
 from .maze_lab import MazeLab
 from .prediction import Prediction
 from .replay import Replay
+from .your_file import YourFile
 
-__all__ = ["Backpack", "BoxLab", "CompareLab", "Explore", "MazeLab", "Prediction", "Replay"]
+__all__ = [
+    "Backpack",
+    "BoxLab",
+    "CompareLab",
+    "Explore",
+    "MazeLab",
+    "Prediction",
+    "Replay",
+    "YourFile",
+]

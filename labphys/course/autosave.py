@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ from ..kept_runs import load
 from ..run import Run
 
 RUNS_SETTING = "LABPHYS_RUNS"
+UPLOADS = Path("uploads")
 
 
 def _runs_folder() -> Path:
@@ -95,9 +97,27 @@ class KeptPrediction:
             files.write_text(self._path, [f"{line}\n" for line in (*self.claims(), claim)])
 
 
-def keep_upload(name: str, data: bytes) -> Path:
-    """Put a file in uploads/, beside any other of that name, and return where it is."""
-    wanted = Path("uploads", Path(name).name.lstrip(".") or "file").absolute()
+class KeptFile:
+    """The file that a student has uploaded for one purpose. Earlier ones stay beside it."""
+
+    def __init__(self, purpose: str) -> None:
+        self._folder = UPLOADS.absolute() / (re.sub(r"\W+", "-", purpose) or "file")
+        # Dates would not survive a download and a restore.
+        self._choice = self._folder.with_name(f"{self._folder.name}.chosen")
+
+    @property
+    def path(self) -> Path | None:
+        if not self._choice.is_file():
+            return None
+        return self._folder / Path(self._choice.read_text("utf-8")).name
+
+    def replace(self, name: str, data: bytes) -> None:
+        files.write_text(self._choice, [keep_upload(name, data, self._folder).name])
+
+
+def keep_upload(name: str, data: bytes, folder: Path = UPLOADS) -> Path:
+    """Put a file in `folder`, beside any other of that name, and return where it is."""
+    wanted = Path(folder, Path(name).name.lstrip(".") or "file").absolute()
     paths = (wanted.with_stem(checks.numbered(wanted.stem, n)) for n in itertools.count(1))
     with _keeping(name, wanted.parent):
         path = next(path for path in paths if not path.exists() or path.read_bytes() == data)

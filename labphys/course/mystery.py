@@ -3,6 +3,7 @@
 import hashlib
 import random
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,12 @@ from ..state import State
 
 _FRAME_RATE = 60
 _NOISE = 0.001  # m
+_TOGETHER = "One experiment cannot separate k from b₀. Fit a slope and a coast together."
+_CLOSE = {
+    "ball.k": (0.05, _TOGETHER),
+    "floor.b0": (0.05, f"It is in metres. {_TOGETHER}"),
+    "floor.e": (0.02, "It is the value at 1 m/s. Fit a drop."),
+}
 
 
 def film(run: Run, chance: np.random.Generator, slope: float | None = None) -> pd.DataFrame:
@@ -83,6 +90,22 @@ class Mystery:
         height = checks.number("height", height, 0.02, 3, "m")
         start = State((0, 0, self.scenario.ball.radius + height))
         return film(self._run(0, 1.5, start), self._chance, 0.0)
+
+    def check(self, values: Any) -> None:
+        """Say which of your values are right. Give a fit's `values`, or a dictionary like it."""
+        if values is ...:
+            print("mystery: Not answered yet.")
+            return
+        checks.instance("Your values", values, dict, '{"ball.k": 0.4} or fit.values')
+        for name, truth in reveal(*self._name).items():
+            share, advice = _CLOSE[name]
+            if name not in values:
+                verdict = "Not answered yet."
+            elif abs(checks.number(name, values[name]) - truth) <= share * truth:
+                verdict = "Correct."
+            else:
+                verdict = f"Not yet: it is over {share:.0%} out. {advice}"
+            print(f"{name}: {verdict}")
 
     def __repr__(self) -> str:
         ball = self.scenario.ball

@@ -73,4 +73,4 @@ def sample(name: str) -> BinaryIO:
     """One of the simulated measurement files, open for `lp.read_track` or `lp.read_bounces`."""
     folder = files("labphys.data") / "samples"
     name = choice("sample", name, sorted(entry.name for entry in folder.iterdir()))
-    return in_memory(name, (folder / name).read_bytes())
+    return in_memory(f"simulated {name}", (folder / name).read_bytes())

@@ -3,6 +3,7 @@
 import itertools
 import json
 
+import numpy as np
 import pytest
 from jupyter import (
     PATIENCE,
@@ -17,6 +18,7 @@ from jupyter import (
 from playwright.sync_api import expect
 
 import labphys as lp
+from labphys.course.mystery import film
 
 CELLS = "jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.model.type)"
 EXPLORE = "Explore(lambda slope: lp.simulate(lp.Scenario(), (slope, 0), 60), slope=(0, 9, 2))"
@@ -195,3 +197,24 @@ def test_each_run_is_replayed_on_its_own_board(page, server):
     )
     baize = until(lambda: find_pixels(page, "g > r + 50 && g > b + 20"))
     assert baize["count"] > 10_000 and baize["x"] > 0.6
+
+
+def test_lesson_13_fits_the_students_own_file_and_keeps_it(page, server, tmp_path):
+    ball = lp.Ball("any", radius=0.008, mass=0.0054, like="billiard")
+    s = lp.Scenario(ball, board=lp.boards.plane()).vary({"floor.e": 0.55})
+    run = lp.simulate(s, duration=1, start=lp.State((0, 0, 0.5)))
+    film(run, np.random.default_rng(0), slope=0).to_csv(tmp_path / "mine.csv", index=False)
+    notebook = Notebook(page, server.url, "13-bring-your-own-ball.ipynb")
+    notebook.command("notebook:run-all-cells")
+    assert notebook.evaluate("fitted.name") == "simulated sample"
+    assert not list(server.folder.glob("*.json"))
+    page.evaluate("jupyterapp.shell.currentWidget.content.scrollToItem(5, 'center')")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload your drop").click()
+    chooser.value.set_files(tmp_path / "mine.csv")
+    expect(page.get_by_text("Using mine.csv")).to_be_visible()
+    page.screenshot(path=SCREENSHOTS / "uploaded.png")
+    for _ in range(2):
+        notebook.command("notebook:run-all-cells")
+        fitted = lp.load_ball(server.folder / "my ball.json").fitted_on("wood")
+        assert fitted["e"] == pytest.approx(0.55, abs=0.02)

@@ -32,3 +32,13 @@ def test_the_self_check_names_what_is_wrong(monkeypatch, capsys):
     monkeypatch.setattr(diagnosis, "_LIBRARIES", ["no_such_library"])
     assert not diagnosis.report()
     assert "FAILED  The libraries are installed. no_such_library" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("group", range(5))
+def test_the_mystery_balls_check_passes_a_joint_fit_and_fails_the_guesses(group, capsys):
+    mystery = Mystery(group)
+    tracks = [mystery.slope(), mystery.coast(), mystery.drop()]
+    mystery.check(lp.fit(tracks, mystery.scenario, ["slope", "coast", "drop"]).values)
+    assert capsys.readouterr().out.count("Correct") == 3
+    mystery.check({name: 1.06 * value for name, value in reveal(group).items()})
+    assert capsys.readouterr().out.count("Not yet") == 3

@@ -126,7 +126,9 @@ def fit(
     them. Tracks whose indices are in `hold_out` only test the result.
     """
     s = checked_scenario(scenario).vary({"board": boards.plane()})
-    slope = None if slope is None else checks.number("slope", slope, 0, 89, "degrees", above=True)
+    slope = (
+        None if slope is None else checks.number("slope", slope, checks.ABOVE_ZERO, 89, "degrees")
+    )
     names, exact = (
         [checks.choice("setting", name, NUMBERS) for name in _listed(each)]
         for each in (free, known)
