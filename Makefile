@@ -7,13 +7,16 @@ BIN := .venv/bin
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 # Even an editable install copies Jupyter's files.
 INSTALLED := pyproject.toml $(shell find labphys/server/share -type f)
-.PHONY: lab test lint test-install benchmark docs record pins links
+.PHONY: lab test test-slow lint test-install benchmark docs record pins links
 
 lab: .venv/has-lab
 	$(BIN)/labphys lab --open 01-play-the-maze.ipynb $(AS_ROOT) $(OPTIONS)
 
 test: .venv/has-test
-	$(BIN)/pytest $(OPTIONS)
+	$(BIN)/pytest -m "not slow" $(OPTIONS)
+
+test-slow: .venv/has-test
+	$(BIN)/pytest -m slow $(OPTIONS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

@@ -12,7 +12,7 @@ import numpy as np
 from cases import print_table
 
 import labphys as lp
-from labphys.planning import find_route
+from labphys.control.planning import find_route
 
 LAG, GLANCE, CRUISE = 12, 30, 0.07  # frames, frames, m/s
 

@@ -20,9 +20,9 @@ import numpy as np
 import pandas as pd
 
 import labphys as lp
-from labphys import provenance
 from labphys.measurement.fitting.experiment import positions
-from labphys.scenario import NUMBERS
+from labphys.simulation import provenance
+from labphys.simulation.scenario import NUMBERS
 
 KINDS = "known", "clean", "guessed", "messy", "careless"
 MESSY = KINDS[3:]

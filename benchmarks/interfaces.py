@@ -13,12 +13,12 @@ import pandas as pd
 from cases import endless_maze, print_table, seconds_for, wandering_tilt
 
 import labphys as lp
-from labphys import experiments
 from labphys.course.mystery import film
+from labphys.sweeps import experiments
 from labphys.widgets import CompareLab, MazeLab, Replay
-from labphys.widgets.art.camera import Viewport
-from labphys.widgets.art.palette import FLOORS
-from labphys.widgets.art.scenery import scenery
+from labphys.widgets.drawing.camera import Viewport
+from labphys.widgets.drawing.palette import FLOORS
+from labphys.widgets.drawing.scenery import scenery
 
 MAZE, PLANE = endless_maze(terrain=True), lp.Scenario(board=lp.boards.plane())
 SEEDS = iter(range(1000, 9000))  # A new maze each time, so that no cache can answer.

@@ -1,1 +1,1 @@
-"""The parameter ledger, the ready-made boards and the sample measurements."""
+"""The catalogue of materials, the ready-made boards and the sample measurements."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from labphys.parameters import PAIR_KEYS, Value, ledger
+from labphys.materials.parameters import PAIR_KEYS, Value, catalogue
 
 DOCS = Path(__file__).parent
 MARKS = {"reference": "**{}**", "derived": "*{}*", "assumed": "{}"}
@@ -25,7 +25,7 @@ def marked(value: Value, with_unit: bool = True) -> str:
 
 
 def materials() -> dict[str, str]:
-    book = ledger()
+    book = catalogue()
     groups, pairs = book.groups(), []
     for ball, row in book.pairs.items():
         for surface, pair in row.items():
@@ -53,7 +53,7 @@ def materials() -> dict[str, str]:
 
 
 def verification() -> dict[str, str]:
-    if pytest.main(["-q", str(DOCS.parent / "tests/physics")]):
+    if pytest.main(["-q", str(DOCS.parent / "tests/engine")]):
         sys.exit("The physics tests failed, so the page was left as it was.")
     results = [
         [claim, f"{error:.1e}" if error else "0", f"{limit:g}", unit]

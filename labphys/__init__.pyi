@@ -1,20 +1,21 @@
-from . import boards, box, parameters, plot
-from .autopilot import Autopilot
-from .board import Board, load_board
+from . import boards, box, plot
+from .boards.board import Board, load_board
+from .boards.shapes import Bump, Goal, Hole, Wall
 from .checks import InputError
-from .features import Bump, Goal, Hole, Wall
-from .game import Game
-from .kept_runs import load
-from .materials import Ball, Surface
+from .control.autopilot import Autopilot
+from .control.planning import NoRouteError
+from .game.game import Game
+from .materials import parameters
+from .materials.properties import Ball, Surface
+from .materials.registry import add_ball, load_ball, save_ball
 from .measurement.fitting import Fit, fit
 from .measurement.reading import MeasurementWarning, read_bounces, read_track
-from .planning import NoRouteError
-from .run import Run
-from .scenario import Scenario, combinations
-from .shelf import add_ball, load_ball, save_ball
-from .simulation import simulate
-from .state import State
-from .sweeps import rerun, sweep
+from .runs.loading import load
+from .runs.run import Run
+from .runs.simulate import simulate
+from .simulation.scenario import Scenario, combinations
+from .simulation.state import State
+from .sweeps.sweep import rerun, sweep
 
 __all__ = [
     "Autopilot",

@@ -12,16 +12,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 
-from . import checks, simulation
-from .board import Board
+from . import checks
+from .boards.board import Board
+from .boards.shapes import Pair, Wall
 from .checks import InputError, Range, checked
 from .engine.tolerances import TICK_RATE
-from .features import Pair, Wall
-from .run import Run
-from .scenario import Scenario
-from .state import State
-from .tables import Columns
-from .tilts import checked_duration
+from .runs.run import Run
+from .runs.simulate import simulate as simulate_ball
+from .runs.tables import Columns
+from .simulation.scenario import Scenario
+from .simulation.state import State
+from .simulation.tilts import checked_duration
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -218,4 +219,4 @@ def real_start(box: Box, x: float, y: float, vx: float, vy: float) -> State:
 def real(run: BoxRun) -> Run:
     """A billiard ball on baize, in the same box, rolling from the same start."""
     start = real_start(run.box, *(run.columns[key][0] for key in ("x", "y", "vx", "vy")))
-    return simulation.simulate(run.box.scenario(), duration=run.columns["t"][-1], start=start)
+    return simulate_ball(run.box.scenario(), duration=run.columns["t"][-1], start=start)

@@ -1,12 +1,12 @@
 import pytest
 
-from labphys import shelf
+from labphys.materials import registry
 
 
 @pytest.fixture(autouse=True)
 def an_empty_shelf(monkeypatch):
-    monkeypatch.setattr(shelf, "_OWN", {})
-    monkeypatch.setattr(shelf, "_WATCHERS", [])
+    monkeypatch.setattr(registry, "_OWN", {})
+    monkeypatch.setattr(registry, "_WATCHERS", [])
 
 
 @pytest.fixture(autouse=True)

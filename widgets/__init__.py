@@ -1,13 +1,13 @@
 """Live labs for JupyterLab and Voilà."""
 
-from .backpack import Backpack
-from .box_lab import BoxLab
-from .compare_lab import CompareLab
-from .explore import Explore
-from .maze_lab import MazeLab
-from .prediction import Prediction
-from .replay import Replay
-from .your_file import YourFile
+from .labs.backpack import Backpack
+from .labs.box.lab import BoxLab
+from .labs.compare import CompareLab
+from .labs.explore import Explore
+from .labs.maze.lab import MazeLab
+from .labs.prediction import Prediction
+from .labs.replay import Replay
+from .labs.your_file import YourFile
 
 __all__ = [
     "Backpack",

@@ -1,7 +1,7 @@
 from .autosave import attempts
-from .diagnosis import self_check
 from .marking import check
 from .mystery import Mystery
 from .notebooks import sample
+from .self_test import self_check
 
 __all__ = ["Mystery", "attempts", "check", "sample", "self_check"]

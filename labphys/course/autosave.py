@@ -12,9 +12,9 @@ from typing import Any
 
 from .. import checks, files
 from ..checks import InputError
-from ..game import Game
-from ..kept_runs import load
-from ..run import Run
+from ..game.game import Game
+from ..runs.loading import load
+from ..runs.run import Run
 
 RUNS_SETTING = "LABPHYS_RUNS"
 UPLOADS = Path("uploads")

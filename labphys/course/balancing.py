@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from .. import boards, checks
-from ..run import Run
-from ..scenario import Scenario
-from ..simulation import simulate
-from ..state import State
-from ..tilts import limited
+from ..runs.run import Run
+from ..runs.simulate import simulate
+from ..simulation.scenario import Scenario
+from ..simulation.state import State
+from ..simulation.tilts import limited
 from .exercises import SWING_PER_DEGREE, WEAKEST_SPRING
 
 Steering = Callable[[float, State], tuple[float, float]]

@@ -3,7 +3,7 @@
 from math import atan, degrees, exp, log, pi, radians, sin, sqrt, tan
 from typing import NamedTuple
 
-from ..scenario import Scenario
+from ..simulation.scenario import Scenario
 
 G = 9.81
 _STEEL, _TENNIS = Scenario(), Scenario("table_tennis")

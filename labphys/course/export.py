@@ -17,7 +17,8 @@ from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from pygments.formatters import HtmlFormatter
 from traitlets.config import Config
 
-from .. import files, pages
+from .. import files
+from ..plot import html as pages
 from .notebooks import PLAY_PAGE, STILLS_SETTING, shipped
 
 LIVE_ONLY = "live-only"  # The tag of a cell that means nothing without a kernel.

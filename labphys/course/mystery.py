@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from .. import boards, checks
-from ..materials import Ball, Measurement
+from ..materials.properties import Ball, Measurement
 from ..measurement.fitting.experiment import positions
-from ..run import Run
-from ..scenario import Scenario
-from ..simulation import simulate
-from ..state import State
+from ..runs.run import Run
+from ..runs.simulate import simulate
+from ..simulation.scenario import Scenario
+from ..simulation.state import State
 
 _FRAME_RATE = 60
 _NOISE = 0.001  # m

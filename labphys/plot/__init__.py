@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from ..box import BoxRun
-from ..run import Run
-from ..scenario import Scenario
+from ..runs.run import Run
+from ..simulation.scenario import Scenario
 from . import ball_in_box as _box
 from . import paths as _paths
 from . import runs as _runs

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..tables import Columns
+from ..runs.tables import Columns
 from . import style, thinning
 
 _SOLID = 0.4  # I/mR²

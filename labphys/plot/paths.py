@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..board import Board
-from ..features import bounds
-from ..run import Run
+from ..boards.board import Board
+from ..boards.shapes import bounds
+from ..runs.run import Run
 from . import style, thinning
 from .style import POINTS_IN_ALL, Runs, Spec
 

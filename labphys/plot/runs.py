@@ -8,9 +8,9 @@ import numpy as np
 from .. import checks
 from ..engine.laws import restitution as restitution_law
 from ..engine.state import SURFACES
-from ..run import Run
-from ..scenario import Scenario
-from ..tables import LOSSES, UNITS, Columns, with_unit
+from ..runs.run import Run
+from ..runs.tables import LOSSES, UNITS, Columns, with_unit
+from ..simulation.scenario import Scenario
 from . import style, thinning
 from .style import Runs, Spec
 

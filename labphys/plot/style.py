@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..board import Board
+from ..boards.board import Board
 from ..checks import InputError, shown
-from ..run import Run
-from ..scenario import differing_values
+from ..runs.run import Run
+from ..simulation.scenario import differing_values
 
 Spec = dict[str, Any]
 Runs = Run | Iterable[Run] | Mapping[str, Run]

@@ -9,9 +9,9 @@ import pandas as pd
 from .. import boards, checks
 from ..checks import InputError
 from ..engine.state import REGIMES
-from ..scenario import Scenario, checked_scenario
-from ..sweeps import MATERIALS, RESULTS, UNITS, sweep
-from ..tables import with_unit
+from ..runs.tables import with_unit
+from ..simulation.scenario import Scenario, checked_scenario
+from ..sweeps.sweep import MATERIALS, RESULTS, UNITS, sweep
 from . import style
 from .style import Spec
 

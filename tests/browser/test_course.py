@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from labphys.course.notebooks import shipped
 
+pytestmark = pytest.mark.slow
 LESSONS = [name for name in shipped() if name[0].isdigit()]
 
 

@@ -18,6 +18,7 @@ from playwright.sync_api import expect
 
 import labphys as lp
 
+pytestmark = pytest.mark.slow
 LOOPS = (
     "sum(each.is_running for each in __import__('gc').get_objects()"
     " if type(each).__name__ == 'FrameLoop')"

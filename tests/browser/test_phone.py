@@ -13,8 +13,9 @@ from jupyter import PHONE, TOKEN, find_ball, until, wait_for_board
 from playwright.sync_api import expect
 from scipy.spatial.transform import Rotation
 
-from labphys.widgets.javascript import module
+from labphys.widgets.shell.javascript import module
 
+pytestmark = pytest.mark.slow
 # As on an iPad, whose `screen.orientation` is a quarter turn from its sensor's axes.
 TURN = """(value) => {
     Object.defineProperty(window, "orientation", { value });
@@ -128,7 +129,7 @@ def test_a_dip_reads_as_its_own_angle_however_the_phone_is_held(page, held, turn
         dict(zip(["alpha", "beta", "gamma"], each.as_euler("ZXY", degrees=True), strict=True))
         for each in (now, zero)
     ]
-    source = "data:text/javascript;base64," + b64encode(module("phone.js").encode()).decode()
+    source = "data:text/javascript;base64," + b64encode(module("input/phone.js").encode()).decode()
     read = "async ([source, now, zero]) => (await import(source)).screenTilt(now, zero, 0)"
     assert page.evaluate(read, [source, *attitudes]) == pytest.approx(turn, abs=1e-6)
 

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from labphys.widgets.javascript import module
+from labphys.widgets.shell.javascript import module
 
+pytestmark = pytest.mark.slow
 RATE = 32_000
 RENDER = """async ([source, events]) => {
     const file = new Blob([source], { type: "text/javascript" });
@@ -21,7 +22,7 @@ RENDER = """async ([source, events]) => {
 @pytest.fixture
 def render(page):
     return lambda *events: np.array(
-        page.evaluate(RENDER, [module("sound.js"), list(map(list, events))])
+        page.evaluate(RENDER, [module("audio/sound.js"), list(map(list, events))])
     )
 
 

@@ -20,6 +20,7 @@ from playwright.sync_api import expect
 import labphys as lp
 from labphys.course.mystery import film
 
+pytestmark = pytest.mark.slow
 CELLS = "jupyterapp.shell.currentWidget.content.widgets.map((cell) => cell.model.type)"
 EXPLORE = "Explore(lambda slope: lp.simulate(lp.Scenario(), (slope, 0), 60), slope=(0, 9, 2))"
 RACE = "Replay(lp.simulate(lp.Scenario(), lp.Autopilot()))"

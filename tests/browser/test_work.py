@@ -10,6 +10,7 @@ import pytest
 from jupyter import PATIENCE, Notebook, roll_right, until, wait_for_board
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
 PLAY, RACE = "01-play-the-maze.ipynb", "02-slope-race.ipynb"
 FIRST_CELL = "jupyterapp.shell.currentWidget.content.model.cells.get(0).sharedModel"
 

@@ -14,7 +14,7 @@ from pytest import approx
 import labphys as lp
 from labphys.course.exercises import EXERCISES
 from labphys.course.notebooks import shipped
-from labphys.widgets.prediction import questions
+from labphys.widgets.labs.prediction import questions
 
 G, PLANE = 9.81, lp.boards.plane()
 

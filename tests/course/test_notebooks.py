@@ -32,9 +32,9 @@ for panel in [each for each in gc.get_objects() if isinstance(each, ExplorePanel
             control.value = value
             assert not panel.notice.value, panel.notice.value
             here = {"type": "here", "view": "a", "size": [400, 350], "ratio": 1, "quiet": False}
-            panel.theatre.stage._handle_custom_msg(here, [])
+            panel.player.stage._handle_custom_msg(here, [])
             await asyncio.sleep(0.02)
-            assert not panel.theatre.stage.error, panel.theatre.stage.error
+            assert not panel.player.stage.error, panel.player.stage.error
 """
 CONFTEST = """
 def pytest_collectstart(collector):
@@ -81,6 +81,7 @@ def nbval(folder, notebooks, **settings):
     )
 
 
+@pytest.mark.slow
 def test_every_notebook_prints_what_it_should_from_a_cold_cache(tmp_path):
     printed = json.loads(record.PRINTED.read_text())
     notebooks = {name: with_outputs(name, printed[name]) for name in NOTEBOOKS}
@@ -88,6 +89,7 @@ def test_every_notebook_prints_what_it_should_from_a_cold_cache(tmp_path):
     assert done.returncode == 0, done.stdout[-6000:]
 
 
+@pytest.mark.slow
 def test_a_wrong_number_and_a_broken_slider_both_fail(tmp_path):
     name = "02-slope-race.ipynb"
     printed = json.loads(record.PRINTED.read_text().replace("0.714286 of", "0.714285 of"))[name]

@@ -1,9 +1,9 @@
 import pytest
 
 import labphys as lp
-from labphys.course import Mystery, diagnosis
+from labphys.course import Mystery, self_test
 from labphys.course.mystery import reveal
-from labphys.widgets.prediction import questions
+from labphys.widgets.labs.prediction import questions
 
 
 def test_each_prediction_has_one_right_option():
@@ -29,8 +29,8 @@ def test_a_mystery_ball_hides_its_values_and_can_be_identified(group):
 
 
 def test_the_self_check_names_what_is_wrong(monkeypatch, capsys):
-    monkeypatch.setattr(diagnosis, "_LIBRARIES", ["no_such_library"])
-    assert not diagnosis.report()
+    monkeypatch.setattr(self_test, "_LIBRARIES", ["no_such_library"])
+    assert not self_test.report()
     assert "FAILED  The libraries are installed. no_such_library" in capsys.readouterr().out
 
 

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 import labphys as lp
-from labphys import provenance
+from labphys.simulation import provenance
 
 pytestmark = pytest.mark.filterwarnings("ignore::labphys.MeasurementWarning")
 G, R = 9.81, 0.0075

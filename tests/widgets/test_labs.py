@@ -10,8 +10,8 @@ import pytest
 
 import labphys as lp
 from labphys.widgets import BoxLab, CompareLab, Explore, MazeLab, Prediction, Replay
-from labphys.widgets.lab import widgets_within
-from labphys.widgets.transfer import Upload
+from labphys.widgets.shell.lab import widgets_within
+from labphys.widgets.shell.transfer import Upload
 
 HERE = {"type": "here", "view": "a", "size": [400, 400], "ratio": 1, "quiet": False}
 
@@ -137,9 +137,9 @@ def test_any_run_replays_from_any_side(board, view, duration):
     scenarios = [
         lp.Scenario(ball, board=lp.boards.READY_MADE[board]()) for ball in ("steel", "billiard")
     ]
-    theatre = Replay([lp.simulate(s, (5, 1), duration) for s in scenarios], view).panel.theatre
-    on_stage(theatre.stage, {"type": "seek", "share": 0.5}, seconds=0.01)
-    assert theatre.stage.error == "" and theatre.chart.cursor == theatre.duration / 2
+    player = Replay([lp.simulate(s, (5, 1), duration) for s in scenarios], view).panel.player
+    on_stage(player.stage, {"type": "seek", "share": 0.5}, seconds=0.01)
+    assert player.stage.error == "" and player.chart.cursor == player.duration / 2
 
 
 @pytest.mark.parametrize(
@@ -222,7 +222,7 @@ def test_an_exception_in_a_sliders_function_is_not_swallowed():
     lab = Explore(lambda slope: lp.simulate(lp.Scenario(), (1 / slope, 0), 0.1), slope=(0, 2, 1))
     with pytest.raises(ZeroDivisionError):
         control(lab, "Slope").value = 0
-    desk = lab.panel.theatre.desk.layout
+    desk = lab.panel.player.desk.layout
     assert "ZeroDivisionError" in lab.panel.notice.value and desk.display == "none"
     control(lab, "Slope").value = 2
     assert (lab.panel.notice.value, desk.display) == ("", None)

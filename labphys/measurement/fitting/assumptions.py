@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ... import provenance
-from ...materials import stock_ball
-from ...scenario import Scenario
+from ...materials.properties import stock_ball
+from ...simulation import provenance
+from ...simulation.scenario import Scenario
 
 
 class Assumption(NamedTuple):

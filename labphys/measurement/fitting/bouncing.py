@@ -8,10 +8,10 @@ from scipy.ndimage import median_filter
 from scipy.signal import find_peaks
 
 from ...checks import InputError
-from ...run import Run
-from ...scenario import Scenario
-from ...simulation import simulate
-from ...state import State
+from ...runs.run import Run
+from ...runs.simulate import simulate
+from ...simulation.scenario import Scenario
+from ...simulation.state import State
 from . import kinematics
 from .experiment import (
     Account,

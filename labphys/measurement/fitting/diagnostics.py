@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...run import Run
-from ...scenario import NUMBERS, Scenario
+from ...runs.run import Run
+from ...simulation.scenario import NUMBERS, Scenario
 from . import assumptions
 from .estimation import SURE, Estimate
 from .experiment import AFTER, BEFORE, FAITHFUL, STRAY, Experiment, Filmed, Unknowns, Values

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, stdtrit
 
-from ...scenario import Scenario
+from ...simulation.scenario import Scenario
 from .experiment import Experiment, Unknowns, Values
 from .kinematics import Floats
 from .solver import Trial, moved, values_of

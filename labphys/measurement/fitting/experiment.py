@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...checks import InputError
-from ...run import Run
-from ...scenario import Scenario
-from ...simulation import simulate
-from ...state import State
+from ...runs.run import Run
+from ...runs.simulate import simulate
+from ...simulation.scenario import Scenario
+from ...simulation.state import State
 from . import kinematics
 from .kinematics import FAR, FEWEST_ROWS, Floats, Piece, Rows, size
 from .track import Track

@@ -12,9 +12,9 @@ import pandas as pd
 
 from ... import boards, checks
 from ...checks import InputError
-from ...materials import Measurement
-from ...parameters import FLOORS, WALLS
-from ...scenario import NUMBERS, Scenario, checked_scenario
+from ...materials.parameters import FLOORS, WALLS
+from ...materials.properties import Measurement
+from ...simulation.scenario import NUMBERS, Scenario, checked_scenario
 from ..reading import MeasurementWarning
 from . import assumptions, bouncing, diagnostics, rolling
 from .estimation import alone, estimate

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ...checks import InputError
-from ...materials import Ball, Measurement
-from ...parameters import FLOORS, WALLS
-from ...run import Run
-from ...scenario import Scenario
+from ...materials.parameters import FLOORS, WALLS
+from ...materials.properties import Ball, Measurement
+from ...runs.run import Run
+from ...simulation.scenario import Scenario
 from ..reading import MeasurementWarning
 from .assumptions import place_of
 from .diagnostics import amount

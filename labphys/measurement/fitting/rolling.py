@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from ...board import Board
+from ...boards.board import Board
+from ...boards.shapes import Wall
 from ...checks import InputError
-from ...features import Wall
-from ...run import Run
-from ...scenario import Scenario
-from ...state import State
+from ...runs.run import Run
+from ...simulation.scenario import Scenario
+from ...simulation.state import State
 from .experiment import (
     BEFORE,
     WAITING,
@@ -50,7 +50,7 @@ def _line(points: Floats) -> tuple[complex, complex]:
 
 
 class Straight(Filmed):
-    """Motion along a line in the plane of two axes."""
+    """Session along a line in the plane of two axes."""
 
     depends: tuple[str, ...] = _ROLLING
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import least_squares
 
-from ...scenario import Scenario
+from ...simulation.scenario import Scenario
 from .experiment import Experiment, Unknowns, Values
 from .kinematics import Floats
 

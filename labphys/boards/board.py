@@ -1,0 +1,216 @@
+"""A board, how it scales with the ball, and its JSON file."""
+
+import re
+from collections.abc import Iterator, Sequence, Sized
+from dataclasses import fields, replace
+from functools import cached_property, lru_cache
+from typing import Annotated, Any
+
+import numpy as np
+import pydantic
+from numpy.typing import ArrayLike, NDArray
+
+from .. import checks, files
+from ..checks import InputError, checked
+from . import validation
+from .shapes import LARGEST, Bump, Extent, Extents, Goal, Hole, Pair, Wall, bounds, times
+
+GOAL_SPEED = 0.08  # m/s
+GOAL_DWELL = 3.0  # s
+MOST = {"walls": 20_000, "holes": 5_000, "bumps": 1_000}
+_FORMAT = 1
+BOARD_MEGABYTES = 5
+_UNIT_NAMES = {1: "m", 0.01: "cm", 0.001: "mm", 0.0254: "in", 0.3048: "ft"}
+
+
+def _or_middle(start: Any, context: Any) -> Any:
+    return times(context.data.get("size") or (0, 0), 0.5) if start is None else start
+
+
+def _listed(kind: str) -> Any:
+    """The annotation for a tuple of a board's features, counted before any is looked at."""
+
+    def counted(features: Any) -> Any:
+        if isinstance(features, Sized) and len(features) > MOST[kind]:
+            raise InputError(
+                f"The board has {len(features):,} {kind}. The limit is {MOST[kind]:,}."
+            )
+        return tuple(features) if isinstance(features, list | Iterator) else features
+
+    return pydantic.BeforeValidator(counted)
+
+
+@checked
+class Board:
+    """A floor of `size` metres with walls, holes and bumps. `size=None` is an endless plane.
+
+    The ball starts at `start`, or at the centre. A board keeps its size, unless `ball_radius`
+    names the ball that it was drawn for: then it grows and shrinks with the ball.
+    """
+
+    size: Extents | None
+    walls: Annotated[Sequence[Wall], _listed("walls")] = ()
+    holes: Annotated[Sequence[Hole], _listed("holes")] = ()
+    bumps: Annotated[Sequence[Bump], _listed("bumps")] = ()
+    start: Annotated[
+        Pair, pydantic.BeforeValidator(_or_middle), pydantic.Field(validate_default=True)
+    ] = None  # type: ignore[assignment]
+    goal: Goal | None = None
+    name: str = "board"
+    ball_radius: Extent | None = None
+
+    def __post_init__(self) -> None:
+        if self.size:
+            validation.check_layout(
+                self.size, self.walls, self.holes, self.bumps, self.start, self.goal
+            )
+        elif self.walls or self.holes or self.bumps or self.goal:
+            raise InputError("The endless plane is empty. Give a size to put things on it.")
+        _ = self.reliefs
+
+    @cached_property
+    def reliefs(self) -> list[validation.Relief]:
+        """The steepest slope and the tightest hollow on each bump."""
+        return validation.survey(self.bumps)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.size or 0, self.walls, self.holes, self.bumps, self.start))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __repr__(self) -> str:
+        if self.size is None:
+            return f"<Board {self.name!r}: endless>"
+        counts = ", ".join(f"{len(getattr(self, key))} {key}" for key in MOST)
+        return f"<Board {self.name!r}: {self.size[0]:.4g} × {self.size[1]:.4g} m, {counts}>"
+
+    @cached_property
+    def base(self) -> "Board":
+        """The board as it was drawn, before it was fitted to a ball."""
+        return self
+
+    def fitted(self, radius: float) -> "Board":
+        """The board for a ball of this radius. It is always scaled from its base."""
+        scales = self.ball_radius not in (None, radius)
+        board = _fitted(self.base, radius) if scales else self
+        validation.check_fits_ball(board.reliefs, radius)
+        return board
+
+    # A file may hold a board that fails these two, and must still open to be mended.
+    def check_goal(self, radius: float) -> None:
+        """Refuse a goal in which this ball could never come to rest."""
+        if self.goal and self.goal.radius <= radius:
+            raise InputError(
+                f"A ball of radius {radius * 1e3:.3g} mm cannot fit in the goal ring of radius "
+                f"{self.goal.radius * 1e3:.3g} mm. Enlarge the ring, or use a smaller ball."
+            )
+        if self.goal:
+            validation.check_on_floor("goal", self.goal.center, self.walls, self.holes, radius)
+
+    def check_start(self, radius: float) -> None:
+        validation.check_on_floor("start", self.start, (), self.holes, radius)
+
+    @property
+    def is_open_ground(self) -> bool:
+        """Whether it is a place for experiments, of which only the part in use is worth showing."""
+        return self.goal is None and len(self.walls) <= 1
+
+    def scale_to(self, other: "Board") -> float:
+        """What to multiply this board's lengths by, to show a run on it over `other`."""
+        if self.ball_radius and other.ball_radius:
+            return other.ball_radius / self.ball_radius
+        return 1.0
+
+    def opened(self) -> "Board":
+        """The board without the walls that line a whole side."""
+        return self._opened
+
+    @cached_property
+    def _opened(self) -> "Board":
+        if self.size is None:
+            return self
+        if self.base is not self and self.ball_radius:
+            return self.base.opened().fitted(self.ball_radius)
+        inner = [wall for wall in self.walls if not _lines_a_side(wall, self.size)]
+        return self if len(inner) == len(self.walls) else replace(self, walls=inner)
+
+    def shape(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
+        """The floor's height, and its slopes along x and y, on the grid of rising `x` and `y`.
+
+        The result's axes are (quantity, y, x).
+        """
+        xs, ys = np.atleast_1d(np.asarray(x, float)), np.atleast_1d(np.asarray(y, float))
+        total = np.zeros((3, len(ys), len(xs)))
+        for bump in self.bumps:
+            edges = bounds(bump)
+            across, up = slice(*xs.searchsorted(edges[:2])), slice(*ys.searchsorted(edges[2:]))
+            total[:, up, across] += bump.shape(xs[across], ys[up, None])[:3]
+        return total
+
+    def document(self) -> dict[str, Any]:
+        """The board as plain lists and dictionaries."""
+        document = {entry.name: getattr(self, entry.name) for entry in fields(self)}
+        document |= {key: [dict(vars(feature)) for feature in document[key]] for key in MOST}
+        return document | {"goal": self.goal and dict(vars(self.goal))}
+
+    def save(self, path: files.Target) -> None:
+        """Write the board as JSON, for `lp.load_board`."""
+        files.write_json(path, {"format": _FORMAT, **self.document()})
+
+
+def load_board(source: files.Source) -> Board:
+    """Read a board from a JSON file: a path, bytes or an open binary file."""
+    name = files.source_name(source)
+    document = files.parse_json(files.read_bytes(source, BOARD_MEGABYTES), name)
+    files.check_format(document, _FORMAT, name)
+    return board_from(document, name)
+
+
+def board_from(document: Any, name: str) -> Board:
+    if not isinstance(document, dict):
+        raise InputError(f'{name} must hold one object, such as {{"size": [0.3, 0.6]}}.')
+    unit = checks.number(f"{name}: unit", document.get("unit", 1), 1e-6, LARGEST, "m")
+    entries = {k: v for k, v in document.items() if k != "unit" and (v is not None or k == "size")}
+    try:
+        board = checks.from_document(Board, entries, name)
+    except InputError as error:  # Its lengths are the file's own numbers.
+        unit_name = _UNIT_NAMES.get(unit, "units")
+        raise InputError(re.sub(r"(?<=\d) m\b", f" {unit_name}", str(error))) from None
+    drawn_for = board.ball_radius and board.ball_radius * unit
+    return board if unit == 1 else _scaled(board, unit, drawn_for, growth=1.0)
+
+
+def _lines_a_side(wall: Wall, size: Pair) -> bool:
+    for along, across, length, width in ((wall.x, wall.y, *size), (wall.y, wall.x, *size[::-1])):
+        # A side may stop short at the corners, by the thickness of its neighbours.
+        slack = 1.001 * (across[1] - across[0])
+        spans = along[0] <= slack and along[1] >= length - slack
+        if spans and slack < width / 4 and min(across[0], width - across[1]) <= 1e-9:
+            return True
+    return False
+
+
+def _scaled(board: Board, factor: float, ball_radius: float | None, growth: float) -> Board:
+    return Board(
+        size=board.size and times(board.size, factor),
+        walls=[wall.scaled(factor) for wall in board.walls],
+        holes=[hole.scaled(factor) for hole in board.holes],
+        bumps=[bump.scaled(factor, growth) for bump in board.bumps],
+        goal=board.goal and board.goal.scaled(factor),
+        name=board.name,
+        start=times(board.start, factor),
+        ball_radius=ball_radius,
+    )
+
+
+@lru_cache(maxsize=64)
+def _fitted(base: Board, radius: float) -> Board:
+    assert base.ball_radius is not None
+    if radius == base.ball_radius:
+        return base
+    growth = radius / base.ball_radius
+    board = _scaled(base, growth, radius, growth)
+    vars(board)["base"] = base
+    return board

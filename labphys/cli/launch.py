@@ -1,0 +1,45 @@
+"""Starting JupyterLab and Voilà. Both keep their token, and listen on this computer only."""
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from ..course.notebooks import PLAY_PAGE, shipped
+
+_PLAY_OPTIONS = (
+    "--Voila.ip=127.0.0.1",
+    "--token",
+    "--Voila.kernel_websocket_connection_class=labphys.server.connection.PromptConnection",
+    # A page stops its kernel as it closes. This is for one that could not: after a crash, say.
+    "--MappingKernelManager.cull_idle_timeout=600",
+)
+
+
+def _prepare(spare_home: Path) -> None:
+    # The default kernel is whichever `python` is first on the PATH.
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    if not os.access(Path.home(), os.W_OK):
+        for name in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR", "IPYTHONDIR", "XDG_CACHE_HOME"):
+            folder = spare_home / name.lower()
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            os.environ.setdefault(name, str(folder))
+
+
+def lab(folder: Path, first: str, options: list[str]) -> None:
+    _prepare(folder / ".labphys")
+    from jupyterlab.labapp import LabApp
+
+    where = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{first}"]
+    LabApp.launch_instance([*where, *options])
+
+
+def play(options: list[str]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        _prepare(Path(folder, ".labphys"))
+        from voila.app import Voila
+
+        page = Path(folder, PLAY_PAGE)
+        page.write_bytes(shipped()[PLAY_PAGE])
+        Voila.launch_instance([str(page), *_PLAY_OPTIONS, *options])

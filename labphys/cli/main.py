@@ -1,0 +1,101 @@
+"""The `labphys` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..checks import InputError
+
+
+def _add_folder(parser: argparse.ArgumentParser) -> None:
+    help = "where your copies of the notebooks live (default: ./%(default)s)"
+    parser.add_argument("--folder", type=Path, default=Path("labphys-notebooks"), help=help)
+    parser.add_argument("--teacher", action="store_true", help="copy the worked solutions too")
+
+
+def _add_job(commands: Any, name: str, help: str) -> Any:
+    parser = commands.add_parser(name, help=help, description=help)
+    add = parser.add_argument
+    add("--ball", default="steel", help="a name, or a ball's JSON file (default: %(default)s)")
+    add("--floor", default="wood", help="(default: %(default)s)")
+    add("--wall", default="hardwood", help="(default: %(default)s)")
+    add("--board", default="maze", help="a name, or a board's JSON file (default: %(default)s)")
+    add("--without", nargs="+", default=[], metavar="LOSS", help="air, rolling, spin, sand, impact")
+    add("--set", action="append", default=[], metavar="NAME=VALUE", help="such as floor.e=0.5")
+    tilt = parser.add_mutually_exclusive_group()
+    tilt.add_argument(
+        "--tilt", nargs=2, type=float, default=(0, 0), metavar=("X", "Y"), help="degrees"
+    )
+    tilt.add_argument("--autopilot", action="store_true")
+    add("--duration", type=float, help="seconds (default: 10, or what the autopilot needs)")
+    add("--position", nargs="+", type=float, metavar="M", help="x y, or x y z")
+    add("--velocity", nargs="+", type=float, default=(0, 0), metavar="M/S")
+    spin = parser.add_mutually_exclusive_group()
+    spin.add_argument("--spin", nargs=3, type=float, default=(0, 0, 0), metavar="RAD/S")
+    spin.add_argument("--rolling", action="store_true", help="spin to match the velocity")
+    add("--out", default=name, help="the files' name, without an ending (default: %(default)s)")
+    add("--force", action="store_true", help="replace files of that name")
+    return parser
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="labphys", description="A lab for rolling-contact physics."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    lab = commands.add_parser("lab", help="open the course in JupyterLab", allow_abbrev=False)
+    lab.description = "Other options, such as --port=8890, go to JupyterLab."
+    lab.add_argument(
+        "--open", default="00-start.ipynb", help="the first notebook (default: %(default)s)"
+    )
+    _add_folder(lab)
+    _add_folder(commands.add_parser("copy", help="copy the course without opening it"))
+    play = commands.add_parser("play", help="open the maze alone, with no notebook")
+    play.description = "Other options, such as --port=8890, go to Voilà."
+    _add_job(commands, "run", "simulate one run, to CSV and an HTML report")
+    sweep = _add_job(commands, "sweep", "simulate a grid of runs, to CSV and an HTML report")
+    help = "such as ball=all, floor=wood,ice or tilt_x=0:30:7 (first:last:count)"
+    sweep.add_argument("--vary", action="append", default=[], metavar="NAME=VALUES", help=help)
+    sweep.add_argument("--threads", type=int, help="(default: every usable core)")
+    export = commands.add_parser("export", help="write the course as static HTML")
+    export.add_argument("folder", type=Path)
+    commands.add_parser("check", help="test the installation, and compile the engine")
+    return parser
+
+
+def _dispatch(options: argparse.Namespace, extra: list[str]) -> None:
+    # Late imports, so that each command waits only for what it uses.
+    from ..course import notebooks
+    from . import launch
+
+    if options.command == "lab":
+        launch.lab(notebooks.copy_to(options.folder, options.teacher), options.open, extra)
+    elif options.command == "copy":
+        print(f"The course is in {notebooks.copy_to(options.folder, options.teacher)}")
+    elif options.command == "play":
+        launch.play(extra)
+    elif options.command == "export":
+        from ..course.export import export
+
+        export(options.folder.expanduser())
+    elif options.command == "check":
+        from ..course.self_test import report
+
+        sys.exit(0 if report() else 1)
+    else:
+        from . import commands
+
+        getattr(commands, options.command)(options)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = _parser()
+    options, extra = parser.parse_known_args(arguments)
+    if extra and options.command not in ("lab", "play"):
+        parser.error(f"unrecognized arguments: {' '.join(extra)}")
+    try:
+        _dispatch(options, extra)
+    except (InputError, OSError) as error:
+        sys.exit(f"labphys: {error}")

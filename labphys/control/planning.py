@@ -1,0 +1,159 @@
+"""Finding a route across a board: a shortest path on a lattice that prefers open floor."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..boards.board import Board
+from ..boards.shapes import Pair, bounds
+from ..checks import InputError
+
+Floats = NDArray[np.float64]
+# In ball radii.
+SPACING = 0.5  # Between the lattice's lines near a feature, and between waypoints.
+COMFORT = 3.0  # More clearance than this is no better.
+_LEAST_CLEARANCE = 0.02
+_HOLE_MARGIN = 0.3  # Kept between the contact point and a hole or an edge.
+_COARSE_LINES = 40
+_MOST_NODES = 4_000_000
+_SMOOTHING_PASSES = 40
+
+
+class NoRouteError(InputError):
+    """The autopilot cannot get this ball to this board's goal."""
+
+
+class Route(NamedTuple):
+    points: Floats  # (n, 2), evenly spaced.
+    clearance: Floats  # m
+
+
+class _Lattice(NamedTuple):
+    x: Floats
+    y: Floats
+    clearance: Floats  # (y, x). How far the ball's centre may stray from each node.
+
+    def clearance_at(self, points: Floats) -> Floats:
+        from scipy.ndimage import map_coordinates
+
+        column = np.interp(points[:, 0], self.x, np.arange(len(self.x)))
+        row = np.interp(points[:, 1], self.y, np.arange(len(self.y)))
+        return map_coordinates(self.clearance, [row, column], order=1, mode="nearest")
+
+
+def _lines(board: Board, radius: float, axis: int, ends: list[float]) -> Floats:
+    """Lattice lines: close together beside features, sparse in between."""
+    assert board.size is not None
+    side, step = board.size[axis], SPACING * radius
+
+    def edges(features: Any) -> Floats:
+        return np.reshape([bounds(f)[2 * axis : 2 * axis + 2] for f in features], (-1, 2))
+
+    walls, rounded = edges(board.walls), edges([*board.holes, *board.bumps])
+    across_rounded = np.linspace(rounded[:, 0], rounded[:, 1], 9)
+    marks = np.concatenate([walls.ravel(), across_rounded.ravel(), [0, side], ends])
+    reach = math.ceil((1 + COMFORT) / SPACING)
+    fine = np.unique(np.round(marks / step))[:, None] + np.arange(-reach, reach + 1)
+    coarse = np.round(np.linspace(0, side / step, _COARSE_LINES))
+    regular = step * np.union1d(fine, coarse)
+    # A gap barely wider than the ball can fall between those lines, so add its middle.
+    lefts, rights = np.unique(walls[:, 0]), np.unique(walls[:, 1])
+    facing = np.append(lefts, np.inf)[lefts.searchsorted(rights + 2 * radius)]
+    tight = ((rights + facing) / 2)[facing - rights < (2 + 2 * SPACING) * radius]
+    lines = np.unique(np.concatenate([regular, tight, ends]))
+    return lines[(lines >= 0) & (lines <= side)]
+
+
+def _lattice(board: Board, radius: float, start: Pair, goal: Pair, steepest: float) -> _Lattice:
+    assert board.size is not None
+    x, y = (_lines(board, radius, axis, [start[axis], goal[axis]]) for axis in (0, 1))
+    if len(x) * len(y) > _MOST_NODES:
+        raise NoRouteError(
+            f"This board needs {len(x) * len(y):,} planning points, and the limit is "
+            f"{_MOST_NODES:,}. Use fewer features, a smaller board or a larger ball."
+        )
+    margin, reach = _HOLE_MARGIN * radius, (1 + COMFORT) * radius
+    to_edge = np.minimum.outer(np.minimum(y, board.size[1] - y), np.minimum(x, board.size[0] - x))
+    clearance = np.minimum(to_edge - margin, COMFORT * radius)
+
+    def keep_from(left: float, right: float, bottom: float, top: float, distance: float) -> None:
+        across = slice(*x.searchsorted([left - distance - reach, right + distance + reach]))
+        up = slice(*y.searchsorted([bottom - distance - reach, top + distance + reach]))
+        dx, dy = x[across] - x[across].clip(left, right), y[up] - y[up].clip(bottom, top)
+        near = clearance[up, across]
+        np.minimum(near, np.hypot(dx, dy[:, None]) - distance, out=near)
+
+    for wall in board.walls:
+        keep_from(*bounds(wall), radius)
+    for hole in board.holes:
+        hole_x, hole_y = hole.center
+        keep_from(hole_x, hole_x, hole_y, hole_y, hole.radius + margin)
+    if steepest < math.inf:
+        from scipy.ndimage import binary_dilation
+
+        steep = np.hypot(*board.shape(x, y)[1:]) > math.tan(math.radians(steepest))
+        for ring in range(math.ceil(COMFORT / SPACING)):
+            clearance[steep] = np.minimum(clearance[steep], ring * SPACING * radius)
+            steep = binary_dilation(steep)
+    return _Lattice(x, y, clearance)
+
+
+def _cheapest_path(lattice: _Lattice, radius: float, start: Pair, board: Board) -> Floats:
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    assert board.goal is not None
+    x, y, clearance = lattice
+    node = np.arange(clearance.size, dtype=np.int32).reshape(clearance.shape)
+    points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
+    room = clearance.ravel() / radius
+    free = room > _LEAST_CLEARANCE
+    # A ball may start against a wall.
+    free |= (np.hypot(*(points - start).T) <= 1.5 * SPACING * radius) & (room > -_HOLE_MARGIN)
+    toll = 1 + 2 * (COMFORT / (room.clip(0) + 0.2) - COMFORT / (COMFORT + 0.2))
+    steps = [(node[:, :-1], node[:, 1:]), (node[:-1], node[1:])]
+    steps += [(node[:-1, :-1], node[1:, 1:]), (node[:-1, 1:], node[1:, :-1])]
+    a, b = (np.concatenate([step[end].ravel() for step in steps]) for end in (0, 1))
+    a, b = a[free[a] & free[b]], b[free[a] & free[b]]
+    cost = np.hypot(*(points[a] - points[b]).T) * (toll[a] + toll[b])
+    first = int(node[y.searchsorted(start[1]), x.searchsorted(start[0])])
+    graph = csr_array((cost, (a, b)), shape=(node.size, node.size))
+    total, before = dijkstra(graph, directed=False, indices=first, return_predecessors=True)  # type: ignore[call-overload]
+
+    to_goal = np.where(np.isfinite(total), np.hypot(*(points - board.goal.center).T), np.inf)
+    path = [int(to_goal.argmin())]
+    if to_goal[path[0]] > board.goal.radius - radius:
+        raise NoRouteError(
+            f"There is no route from the start to the goal of {board.name!r} for a ball of radius "
+            f"{radius * 1e3:.3g} mm: walls, holes or steep slopes close it off. Widen a passage, "
+            "or use a smaller ball."
+        )
+    while path[-1] != first:
+        path.append(int(before[path[-1]]))
+    return points[path[::-1]]
+
+
+def _evenly_spaced(points: Floats, step: float) -> Floats:
+    along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
+    marks = np.linspace(0, along[-1], math.ceil(along[-1] / step) + 1)
+    return np.column_stack([np.interp(marks, along, points[:, axis]) for axis in (0, 1)])
+
+
+@lru_cache(maxsize=32)
+def find_route(board: Board, radius: float, start: Pair, steepest: float) -> Route:
+    """A smooth route to the goal that avoids slopes above `steepest` degrees."""
+    if board.goal is None:
+        raise NoRouteError(f"{board.name!r} has no goal, so there is no route. Add an lp.Goal.")
+    lattice = _lattice(board, radius, start, board.goal.center, steepest)
+    points = _evenly_spaced(_cheapest_path(lattice, radius, start, board), SPACING * radius)
+    # Round the lattice's corners, without giving up much of the room that the path had.
+    wanted = 0.8 * lattice.clearance_at(points[1:-1])
+    for _ in range(_SMOOTHING_PASSES):
+        smoother = (points[:-2] + 2 * points[1:-1] + points[2:]) / 4
+        allowed = lattice.clearance_at(smoother) >= wanted
+        points[1:-1][allowed] = smoother[allowed]
+    points = _evenly_spaced(points, SPACING * radius)
+    return Route(points, lattice.clearance_at(points))

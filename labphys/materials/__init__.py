@@ -1,0 +1,5 @@
+"""Balls, surfaces, air and sand, and where their values come from."""
+
+from . import parameters
+
+__all__ = ["parameters"]

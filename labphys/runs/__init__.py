@@ -1,0 +1,1 @@
+"""Finished runs: making them, their tables, and their files."""

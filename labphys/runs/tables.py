@@ -1,0 +1,144 @@
+"""A run's three tables: their columns, their units, and how they come from the engine's rows."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from ..engine.state import REGIMES, SURFACES
+from ..materials.properties import Ball
+
+Columns = dict[str, NDArray[Any]]
+_ROWS_AT_ONCE = 4096
+LOSSES = ("slip", "rolling", "spin", "air", "sand", "impact")
+
+
+def _units(*groups: tuple[str, str]) -> dict[str, str]:
+    return {name: unit for names, unit in groups for name in names.split()}
+
+
+UNITS: Mapping[str, dict[str, str]] = {
+    "samples": _units(
+        ("t", "s"),
+        ("x y z", "m"),
+        ("vx vy vz", "m/s"),
+        ("wx wy wz", "rad/s"),
+        ("qw qx qy qz", ""),
+        ("tilt_x tilt_y", "deg"),
+        ("speed slip slip_x slip_y slip_z", "m/s"),
+        ("normal_force friction_x friction_y friction_z", "N"),
+        ("regime normal_x normal_y normal_z", ""),
+        ("side_force", "N"),
+        ("side_slip", "m/s"),
+    ),
+    "energy": _units(
+        ("t", "s"),
+        ("translation rotation potential tilt_work residual", "J"),
+        *((f"loss_{loss}", "J") for loss in LOSSES),
+    ),
+    "impacts": _units(
+        ("t", "s"),
+        ("surface", ""),
+        ("speed_in speed_out", "m/s"),
+        ("restitution", ""),
+        ("slip_in slip_out", "m/s"),
+        ("normal_impulse tangential_impulse", "N s"),
+        ("x y z", "m"),
+        ("normal_x normal_y normal_z", ""),
+        ("loss_normal loss_friction", "J"),
+    ),
+}
+# These columns are kept as small integers that index their words.
+WORDS = {"regime": REGIMES, "surface": SURFACES}
+
+
+def with_unit(name: str, unit: str | None) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def _split(prefix: str, vectors: NDArray[np.float64], axes: str = "xyz") -> Columns:
+    return {prefix + axis: vectors[:, index] for index, axis in enumerate(axes)}
+
+
+def _square(vectors: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.einsum("ij,ij->i", vectors, vectors)  # type: ignore[no-any-return]
+
+
+def sample_columns(rows: Any, ball: Ball) -> Columns:
+    body = rows["body"]
+    return {
+        "t": rows["t"],
+        **_split("", body["position"]),
+        **_split("v", body["velocity"]),
+        **_split("w", body["spin"] / ball.radius),
+        **_split("q", body["orientation"], "wxyz"),
+        "tilt_x": rows["tilt_x"],
+        "tilt_y": rows["tilt_y"],
+        "speed": np.sqrt(_square(body["velocity"])),
+        "slip": np.sqrt(_square(rows["slip"])),
+        **_split("slip_", rows["slip"]),
+        "normal_force": ball.mass * rows["load"],
+        **_split("friction_", ball.mass * rows["friction"]),
+        "regime": rows["regime"].astype(np.int8),
+        **_split("normal_", rows["normal"]),
+        "side_force": ball.mass * rows["side_load"],
+        "side_slip": rows["side_slip"],
+    }
+
+
+def energy_columns(rows: Any, ball: Ball) -> Columns:
+    """The residual is measured from the first of `rows`."""
+    body, ledger, mass = rows["body"], rows["ledger"], ball.mass
+    held = {
+        "translation": 0.5 * mass * _square(body["velocity"]),
+        "rotation": 0.5 * mass * ball.k * _square(body["spin"]),
+        "potential": mass * rows["potential"],
+    }
+    lost = {f"loss_{loss}": mass * ledger[loss] for loss in LOSSES}
+    tilt_work = mass * ledger["tilt_work"]
+    total = sum(held.values()) + sum(lost.values()) - tilt_work
+    return {"t": rows["t"], **held, "tilt_work": tilt_work, "residual": total - total[0], **lost}
+
+
+def impact_columns(rows: Any, ball: Ball) -> Columns:
+    return {
+        "t": rows["t"],
+        "surface": rows["surface"].astype(np.int8),
+        "speed_in": rows["speed_in"],
+        "speed_out": rows["speed_out"],
+        "restitution": rows["speed_out"] / rows["speed_in"],
+        "slip_in": rows["slip_in"],
+        "slip_out": rows["slip_out"],
+        "normal_impulse": ball.mass * rows["normal_impulse"],
+        "tangential_impulse": ball.mass * rows["tangential_impulse"],
+        **_split("", rows["position"]),
+        **_split("normal_", rows["normal"]),
+        "loss_normal": ball.mass * rows["loss_normal"],
+        "loss_friction": ball.mass * rows["loss_friction"],
+    }
+
+
+def columns_of(samples: Any, impacts: Any, ball: Ball, table: str) -> Columns:
+    """The named table, from the rows that the engine wrote."""
+    if table == "impacts":
+        return impact_columns(impacts, ball)
+    return (sample_columns if table == "samples" else energy_columns)(samples, ball)
+
+
+def spelt_out(columns: Columns) -> Columns:
+    """The columns, with words in place of their indices."""
+    coded = [name for name in WORDS if name in columns]
+    return columns | {name: np.array(WORDS[name], object)[columns[name]] for name in coded}
+
+
+def csv_text(columns: Columns, units: dict[str, str]) -> Iterator[str]:
+    """orjson writes every digit of a float, many times faster than pandas does."""
+    yield ",".join(with_unit(name, units[name]) for name in columns) + "\n"
+    values = spelt_out(columns).values()
+    for first in range(0, len(columns["t"]), _ROWS_AT_ONCE):
+        rows = zip(
+            *(column[first : first + _ROWS_AT_ONCE].tolist() for column in values), strict=True
+        )
+        yield orjson.dumps(list(rows))[2:-2].replace(b"],[", b"\n").decode() + "\n"

@@ -1,0 +1,1 @@
+"""What is simulated, and the handle on the engine that does it."""

@@ -1,0 +1,128 @@
+"""From a scenario to the engine's arrays."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..boards.board import GOAL_DWELL, GOAL_SPEED, Board
+from ..boards.shapes import bounds
+from ..engine import state as engine
+from ..engine import tolerances
+from ..engine.neighbours import Grid, index_features
+from ..engine.terrain import bump_table
+from ..materials.properties import Ball, Surface
+from .scenario import Scenario
+
+IMPACT_ROWS = 256  # The engine hands its impacts over whenever this many have gathered.
+NO_ROUTE = engine.Waypoint.zeros(0)
+_NO_BUMPS = np.zeros((0, 16))
+
+
+class _PackedBoard(NamedTuple):
+    layout: Any
+    features: Any
+    grid: Grid
+
+
+def _material(ball: Ball, surface: Surface) -> tuple[Any, ...]:
+    softness = sum((1 - solid.poisson**2) / solid.modulus for solid in (ball, surface))
+    return engine.Material.row(
+        mu_s=surface.mu_s,
+        mu_k=surface.mu_k,
+        b0=surface.b0 / ball.radius,
+        b1=surface.b1 / ball.radius,
+        e=surface.e,
+        e_t=surface.e_t,
+        e_exponent=surface.e_exponent,
+        spin_friction=3 * math.pi / 16 * surface.mu_k * surface.spin_friction,
+        hertz=0.75 * ball.mass * softness / ball.radius**2,
+        granular=surface.granular,
+    )
+
+
+def _bed(s: Scenario) -> tuple[Any, ...]:
+    sand, ball = s.sand, s.ball
+    heaviness = ball.density / (sand.density * s.gravity) if s.gravity else 0.0
+    displaced = sand.density * ball.radius**2 / ball.mass
+    return engine.Bed.row(
+        sinkage=sand.sinkage * heaviness**sand.exponent,
+        exponent=sand.exponent,
+        deepest=min(1.0, sand.depth / ball.radius),
+        bearing=displaced * sand.bearing * s.gravity * ball.radius,
+        drag=displaced * sand.drag,
+    )
+
+
+def _model(s: Scenario, substeps: int, duration: float) -> tuple[Any, ...]:
+    ball = s.ball
+    touch = min(tolerances.TOUCH, tolerances.TOUCH_IN_RADII * ball.radius)
+    return engine.Model.row(
+        radius=ball.radius,
+        k=ball.k,
+        gravity=s.gravity,
+        air=0.5 * s.air.density * s.air.drag_coefficient * math.pi * ball.radius**2 / ball.mass,
+        bounce_cutoff=s.bounce_cutoff,
+        floor=_material(ball, s.floor),
+        wall=_material(ball, s.wall),
+        rim=_material(ball, s.rim),
+        bed=_bed(s),
+        substeps=substeps,
+        touch=touch * min(1.0, tolerances.SUBSTEPS / substeps) ** 2,
+        duration=duration,
+        inverse_k=1 / ball.k,
+        rolling_share=1 / (1 + ball.k),
+        friction_gain=(1 + 1 / ball.k) * max(s.floor.mu_s, s.wall.mu_s, s.rim.mu_s),
+    )
+
+
+def _features(board: Board, radius: float) -> Any:
+    rows = [(engine.WALL_FEATURE, *bounds(wall), wall.height) for wall in board.walls]
+    rows += [(engine.BUMP_FEATURE, *bounds(bump), bump.height) for bump in board.bumps]
+    for hole in board.holes:
+        (x, y), (left, right, bottom, top) = hole.center, bounds(hole)
+        rows.append((engine.HOLE_FEATURE, left, right, bottom, top, 0.0))
+        if 0.5 * (right - left) < tolerances.NARROW * radius:
+            seats = (left, y), (right, y), (x, bottom), (x, top)
+            rows += [(engine.SEAT_FEATURE, x, x, y, y, 0.0) for x, y in seats]
+    return np.array(rows, engine.Feature.dtype)
+
+
+@lru_cache(maxsize=64)
+def _board(board: Board, radius: float) -> _PackedBoard:
+    width, height = board.size or (math.inf, math.inf)
+    features = _features(board, radius)
+    grid = index_features(features, width, height, radius)
+    layout = engine.Layout.row(
+        width=width,
+        height=height,
+        goal=(*board.goal.center, 0.0) if board.goal else (0.0, 0.0, 0.0),
+        goal_reach=board.goal.radius - radius if board.goal else -1.0,
+        goal_speed=GOAL_SPEED,
+        goal_dwell=GOAL_DWELL,
+        cell=grid.cell,
+        columns=grid.columns,
+        rows=grid.rows,
+    )
+    return _PackedBoard(np.array([layout], engine.Layout.dtype), features, grid)
+
+
+def pack(scenario: Scenario, substeps: int, duration: float) -> engine.World:
+    """A fresh world, with the ball not yet placed."""
+    layout, features, grid = _board(scenario.board, scenario.ball.radius)
+    simulation = engine.Simulation.zeros(1)
+    simulation["model"][0] = _model(scenario, substeps, duration)
+    simulation["layout"] = layout
+    return engine.World(
+        simulation=simulation,
+        # A contact that is being ridden is always among its cell's features.
+        contacts=engine.Contact.zeros(1 + grid.fullest),
+        relief=np.zeros(grid.fullest, np.int64),
+        features=features,
+        cell_starts=grid.starts,
+        cell_features=grid.features,
+        bump_table=bump_table() if scenario.board.bumps else _NO_BUMPS,
+        route=NO_ROUTE,
+        impacts=np.empty(IMPACT_ROWS + 2 * grid.fullest, engine.Impact.dtype),  # type: ignore[arg-type]
+    )

@@ -1,0 +1,122 @@
+"""What a scripted run is told to do, and taking a ball through it."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol, TypeGuard
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import checks
+from ..checks import InputError
+from ..engine.state import Sample
+from ..engine.tolerances import SUBSTEPS, TICK_RATE
+from .scenario import Scenario
+from .session import Session
+from .state import State
+from .tilts import LONGEST_RUN, MOST_SUBSTEPS, Tilts, checked_duration, checked_pair, checked_rows
+
+_REST = State()
+_DEFAULT_DURATION = 10.0  # s
+_PILOTED_DURATION = 300.0  # s, or more if the route needs it.
+_PATIENCE = 2.0  # A route gets this many times its planned duration.
+
+
+class Pilot(Protocol):
+    def take_over(self, session: Session) -> float:
+        """Steer from now on. Returns how many seconds the plan takes."""
+
+
+Controller = Callable[[float, State], ArrayLike]
+Tilt = ArrayLike | Controller | Pilot
+
+
+def is_pilot(tilt: Any) -> TypeGuard[Pilot]:
+    return hasattr(tilt, "take_over")
+
+
+class Script(NamedTuple):
+    """The checked arguments of `simulate`, apart from the scenario."""
+
+    tilt: tuple[float, float] | NDArray[np.float64] | Controller | Pilot
+    duration: float
+    ticks: int
+    start: State
+    substeps: int
+    waits_for_goal: bool  # The duration may grow to suit the route.
+
+
+def checked_script(tilt: Any, duration: Any, start: Any, substeps: Any) -> Script:
+    start = _REST if start is None else start
+    checks.instance("start", start, State, "lp.State(position=(0.1, 0.1))")
+    if isinstance(tilt, Tilts):
+        duration = tilt.duration if duration is None else duration
+        substeps = tilt.substeps if substeps is None else substeps
+    substeps = SUBSTEPS if substeps is None else substeps
+    substeps = checks.whole_number("substeps", substeps, 1, MOST_SUBSTEPS)
+
+    usual = _DEFAULT_DURATION
+    waits_for_goal = is_pilot(tilt) and duration is None
+    if isinstance(tilt, type):
+        raise InputError(f"tilt is the class {tilt.__name__}. Add brackets: {tilt.__name__}().")
+    if is_pilot(tilt):
+        usual = _PILOTED_DURATION
+    elif _is_table(tilt):
+        tilt = checked_rows(tilt)
+        usual = len(tilt) / TICK_RATE
+    elif not callable(tilt):
+        tilt = checked_pair(tilt)
+    duration, ticks = checked_duration(usual if duration is None else duration)
+    if isinstance(tilt, np.ndarray) and ticks > len(tilt):
+        raise InputError(
+            f"duration is {duration:g} s, but the {len(tilt):,} rows of tilt last {usual:g} s. "
+            f"Leave duration out, or give {TICK_RATE} rows a second."
+        )
+    return Script(tilt, duration, ticks, start, substeps, waits_for_goal)
+
+
+def _is_table(tilt: Any) -> bool:
+    if isinstance(tilt, list | tuple):
+        return len(tilt) > 0 and isinstance(tilt[0], list | tuple | np.ndarray)
+    return getattr(tilt, "ndim", 0) > 1
+
+
+def begin(scenario: Scenario, script: Script) -> tuple[Session, Script]:
+    """Place the ball and plan any route. This is where a script and a scenario can disagree."""
+    session = Session(scenario, script.start, script.substeps, script.duration)
+    needed = _PATIENCE * script.tilt.take_over(session) if is_pilot(script.tilt) else 0.0
+    if script.waits_for_goal and needed > script.duration:
+        longer = min(math.ceil(needed), LONGEST_RUN)
+        return begin(scenario, checked_script(script.tilt, longer, script.start, script.substeps))
+    return session, script
+
+
+def drive(session: Session, script: Script, samples: Any) -> NDArray[np.float64]:
+    """Take `motion` to its end, and return the tilts, which may have unused rows after it."""
+    tilts = script.tilt if isinstance(script.tilt, np.ndarray) else np.empty((script.ticks, 2))
+    if isinstance(script.tilt, tuple):
+        tilts[:, 0], tilts[:, 1] = script.tilt
+    if callable(script.tilt):
+        _consult(script.tilt, session, tilts, samples)
+    session.advance(tilts, samples, 0, script.ticks)
+    return tilts
+
+
+def _consult(controller: Controller, session: Session, tilts: Any, samples: Any) -> None:
+    for tick in range(len(tilts)):
+        answer = controller(tick / TICK_RATE, session.state)
+        try:
+            tilts[tick, 0], tilts[tick, 1] = checked_pair(answer)
+        except InputError as error:
+            raise InputError(f"The tilt function at t = {tick / TICK_RATE:g} s: {error}") from None
+        session.advance(tilts, samples, 0, tick + 1)
+        if not session.running:
+            break
+
+
+def first_row(scenario: Scenario, start: State, tilt: Any = None) -> Any:
+    """The sample at t = 0. Its forces are only known once a step has been tried."""
+    samples = np.empty(2, Sample.dtype)
+    tilts = np.array([tilt if isinstance(tilt, tuple) else (0.0, 0.0)])
+    Session(scenario, start, SUBSTEPS, 1.0).advance(tilts, samples, 0, 1)
+    return samples[:1]

@@ -1,0 +1,83 @@
+"""What is drawn of a ball at one moment, live or from a finished run."""
+
+import cmath
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from labphys.engine.state import REGIMES
+from labphys.plot import thinning
+from labphys.runs.run import Run
+from labphys.simulation.scenario import Scenario
+
+from .camera import Floats
+
+_OUTLINE_POINTS = 600  # For each axis.
+_VECTORS = {
+    "position": "x y z",
+    "orientation": "qw qx qy qz",
+    "velocity": "vx vy vz",
+    "spin": "wx wy wz",
+    "slip": "slip_x slip_y slip_z",
+    "friction": "friction_x friction_y friction_z",
+    "normal": "normal_x normal_y normal_z",
+}
+
+
+def _gravity(s: Scenario, tilt_x: float, tilt_y: float) -> Floats:
+    angle = math.radians(math.hypot(tilt_x, tilt_y))
+    lean = cmath.rect(math.sin(angle), math.atan2(tilt_y, tilt_x))
+    return np.multiply(s.gravity, [lean.real, lean.imag, -math.cos(angle)], dtype=np.float64)
+
+
+class Pose(NamedTuple):
+    position: Floats
+    orientation: Floats
+    velocity: Floats
+    spin: Floats  # R·ω, m/s.
+    slip: Floats
+    friction: Floats  # Over the mass, as `load` is.
+    normal: Floats
+    load: float
+    gravity: Floats
+    regime: str
+
+    @classmethod
+    def of(cls, sample: Any, s: Scenario) -> "Pose":
+        body = sample["body"]
+        motion = body["position"], body["orientation"], body["velocity"], body["spin"]
+        contact = sample["slip"], sample["friction"], sample["normal"], float(sample["load"])
+        gravity = _gravity(s, float(sample["tilt_x"]), float(sample["tilt_y"]))
+        return cls(*motion, *contact, gravity, REGIMES[sample["regime"]])
+
+
+class Track:
+    """A run's poses by time."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.columns = run, run.columns("samples")
+        self.t = np.ascontiguousarray(self.columns["t"])
+        rows = [thinning.extremes(self.columns[axis], _OUTLINE_POINTS) for axis in "xyz"]
+        self.outline_rows = np.unique(np.concatenate(rows))
+        self.outline = self.points(self.outline_rows)
+
+    def points(self, rows: Any) -> Floats:
+        return np.column_stack([self.columns[axis][rows] for axis in "xyz"])
+
+    def _vector(self, key: str, row: int) -> Floats:
+        return np.array([self.columns[column][row] for column in _VECTORS[key].split()])
+
+    def pose(self, t: float) -> Pose:
+        """The sample at or before `t`, moved on toward the next so that slow motion is smooth."""
+        row = max(int(self.t.searchsorted(t, side="right")) - 1, 0)
+        now, ball = {key: self._vector(key, row) for key in _VECTORS}, self.run.scenario.ball
+        if row + 1 < len(self.t):
+            share = (t - self.t[row]) / (self.t[row + 1] - self.t[row])
+            for key in ("position", "orientation"):
+                now[key] += share * (self._vector(key, row + 1) - now[key])
+        now["spin"], now["friction"] = ball.radius * now["spin"], now["friction"] / ball.mass
+        load = float(self.columns["normal_force"][row]) / ball.mass
+        tilt = (float(self.columns[key][row]) for key in ("tilt_x", "tilt_y"))
+        now["gravity"] = _gravity(self.run.scenario, *tilt)
+        return Pose(**now, load=load, regime=REGIMES[self.columns["regime"][row]])

@@ -1,0 +1,188 @@
+"""The still picture of a board from above: floor, relief, holes, goal and walls."""
+
+import io
+import math
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from labphys.boards.board import Board
+from labphys.boards.shapes import Bump, Wall, bounds
+
+from .camera import FROM_ABOVE, Camera, Viewport
+from .palette import BUMPER, HARDWOOD, FloorLook
+from .textures import Field, rgb, texture
+
+Patch = tuple[slice, slice]
+LIGHT = np.array([-0.45, -0.55, 0.70])  # Toward the lamp: right, down and up from the screen.
+_OBSTACLE_GAIN = 5.0  # Slopes are drawn this much steeper than they are.
+_DOME_GAIN = 180.0  # The same for the dome on the base board.
+_BASE_RADIUS = 0.0075  # m
+_CONTOURS = 5  # On each bump.
+
+
+def board_extent(board: Board) -> tuple[float, float]:
+    """The whole board, with a margin where a ball can be seen to fall off it."""
+    assert board.size is not None
+    margin = 0.1 * min(board.size) if board.opened() == board else 0.0
+    return board.size[0] + margin, board.size[1] + margin
+
+
+def board_camera(board: Board, viewport: Viewport) -> Camera:
+    assert board.size is not None
+    middle = board.size[0] / 2, board.size[1] / 2, 0
+    return Camera.framing(viewport, FROM_ABOVE, middle, board_extent(board), crop=True)
+
+
+class _Painter:
+    def __init__(self, board: Board, look: FloorLook, camera: Camera) -> None:
+        self.board, self.look, self.camera = board, look, camera
+        left, top = camera.at(0, 0)
+        self.x = ((np.arange(camera.size[0]) + 0.5 - left) / camera.scale).astype(np.float32)
+        self.y = ((top - np.arange(camera.size[1]) - 0.5) / camera.scale).astype(np.float32)
+        self.image = texture(look.texture, camera.size, look.dark, look.light)
+
+    def patch(self, left: float, right: float, bottom: float, top: float) -> Patch:
+        (x0, y0), (x1, y1) = self.camera.at(left, top), self.camera.at(right, bottom)
+        rows = slice(max(int(y0) - 2, 0), max(int(y1) + 3, 0))
+        return rows, slice(max(int(x0) - 2, 0), max(int(x1) + 3, 0))
+
+    def inside(self, distance: Field) -> Field:
+        """The share of each pixel that is within an outline, given how far inside it lies."""
+        return np.clip(distance * self.camera.scale + 0.5, 0, 1)
+
+    def rectangle(
+        self, left: float, right: float, bottom: float, top: float
+    ) -> tuple[Patch, Field]:
+        rows, columns = patch = self.patch(left, right, bottom, top)
+        x, y = self.x[columns], self.y[rows, None]
+        across = self.inside(np.minimum(x - left, right - x))
+        return patch, across * self.inside(np.minimum(y - bottom, top - y))
+
+    def around(self, centre: tuple[float, float], radius: float) -> tuple[Patch, Field, Field]:
+        x, y = centre
+        rows, columns = patch = self.patch(x - radius, x + radius, y - radius, y + radius)
+        return patch, self.x[columns] - x, self.y[rows, None] - y
+
+    def blend(self, patch: Patch, colour: Field, cover: Field) -> None:
+        self.image[patch] += cover[..., None] * (colour - self.image[patch])
+
+    def relief(self, bump: Bump) -> None:
+        rows, columns = patch = self.patch(*bounds(bump))
+        x, y = self.x[columns].astype(float), self.y[rows, None].astype(float)
+        height, hx, hy = bump.shape(x, y)[:3]
+        scale = (self.board.ball_radius or _BASE_RADIUS) / _BASE_RADIUS
+        gain = _DOME_GAIN / scale if bump.keeps_curvature else _OBSTACLE_GAIN
+        lit = LIGHT[2] - gain * (hx * LIGHT[0] - hy * LIGHT[1])
+        lit /= np.sqrt(1 + gain**2 * (hx**2 + hy**2))
+        change = (lit / LIGHT[2] - 1).astype(np.float32)
+        self.blend(patch, rgb("white"), 0.9 * change.clip(0))
+        self.image[patch] *= 1 + 0.4 * change.clip(max=0)[..., None]
+        step = abs(bump.height) / _CONTOURS or 1.0
+        to_line = step * abs((height / step) % 1 - 0.5) / np.maximum(np.hypot(hx, hy), 1e-12)
+        line = self.inside(0.4 * self.camera.pixel / self.camera.scale - to_line)
+        self.blend(patch, rgb(self.look.ink), 0.2 * line)
+
+    def hole(self, centre: tuple[float, float], radius: float) -> None:
+        patch, dx, dy = self.around(centre, 1.1 * radius)
+        distance = np.hypot(dx, dy)
+        # The far side of the bore faces the lamp.
+        facing = np.clip((0.63 * dx - 0.77 * dy) / radius, -1, 1)[..., None]
+        rim = rgb(HARDWOOD[1]) * (1 + 0.35 * facing)
+        self.blend(patch, rim, self.inside(1.08 * radius - distance))
+        from_bottom = np.hypot(dx / radius + 0.14, dy / radius - 0.17)
+        depth = np.clip((from_bottom - 0.82) / 0.4, 0, 1)
+        bore = rgb("#070504") + depth[..., None] * 0.75 * rgb(HARDWOOD[0])
+        self.blend(patch, bore, self.inside(radius - distance))
+
+    def ring(
+        self, centre: tuple[float, float], radius: float, width: float, strength: float
+    ) -> None:
+        patch, dx, dy = self.around(centre, radius + width)
+        cover = self.inside(width / 2 - abs(np.hypot(dx, dy) - radius))
+        self.blend(patch, rgb(self.look.ink), strength * cover)
+
+    def chequered_ring(self, centre: tuple[float, float], radius: float) -> None:
+        patch, dx, dy = self.around(centre, 1.2 * radius)
+        outside = np.hypot(dx, dy) - radius
+        wave = np.sin(14 * np.arctan2(dy, dx)) * radius / 14
+        along, across = self.inside(wave), self.inside(outside - 0.09 * radius)
+        white = (along * across + (1 - along) * (1 - across))[..., None]
+        band = self.inside(np.minimum(outside, 0.18 * radius - outside))
+        self.blend(patch, rgb("#26221e") + white * 215, 0.9 * band)
+
+    def mask(self, walls: list[Wall], lean: float = 0.0) -> Field:
+        """Where the walls stand, or with `lean`, where their shadows fall."""
+        mask = np.zeros(self.image.shape[:2], np.float32)
+        for wall in walls:
+            left, right, bottom, top = bounds(wall)
+            thickness = min(right - left, top - bottom)
+            spare = max(0.0, self.camera.pixel / self.camera.scale - thickness)
+            reach = lean * min(wall.height, 2.5 * thickness) + spare
+            patch, cover = self.rectangle(left, right + reach, bottom - 1.2 * reach, top)
+            mask[patch] += cover
+        return mask.clip(max=1)
+
+    def walls(self, bumpers: bool) -> None:
+        walls = list(self.board.walls)
+        inner = set(self.board.opened().walls)
+        thicknesses = [min(wall.x[1] - wall.x[0], wall.y[1] - wall.y[0]) for wall in walls]
+        thickness = float(np.median(thicknesses)) * self.camera.scale
+        self.image *= 1 - 0.42 * _blurred(self.mask(walls, lean=0.22), 0.3 * thickness)[..., None]
+        mask = self.mask(walls)
+        crown = _blurred(mask, (0.22 if bumpers else 0.1) * thickness)
+        down, across = np.gradient(crown * np.float32(0.3 * thickness))
+        covered = mask > 0
+        lit = 1 - 0.8 * (across[covered] * LIGHT[0] + down[covered] * LIGHT[1]).clip(-0.7, 0.7)
+        if bumpers:
+            stripe = np.clip((crown[covered] - 0.86) / 0.06, 0, 1)[:, None]
+            rubber, paint = map(rgb, BUMPER)
+            top = rubber + stripe * (paint - rubber) + 70 * (lit[:, None] - 1).clip(0)
+        else:
+            top = texture("grain", self.camera.size, *HARDWOOD)[covered]
+            framed = self.mask([wall for wall in walls if wall not in inner])[covered, None]
+            top *= 1 + framed * (rgb(self.look.frame) / rgb(HARDWOOD[0]) - 1)
+        self.image[covered] += mask[covered, None] * (top * lit[:, None] - self.image[covered])
+
+    def surround(self) -> None:
+        assert self.board.size is not None
+        on_board = np.zeros(self.image.shape[:2], np.float32)
+        patch, cover = self.rectangle(0, self.board.size[0], 0, self.board.size[1])
+        on_board[patch] = cover
+        self.blend((slice(None), slice(None)), rgb(self.look.surround), 1 - on_board)
+
+
+def _blurred(mask: Field, pixels: float) -> Field:
+    """Blurred as if the picture had an empty border."""
+    pad = math.ceil(3 * pixels) + 1
+    image = Image.fromarray(np.pad(255 * mask, pad).astype(np.uint8))
+    blurred = np.asarray(image.filter(ImageFilter.GaussianBlur(max(pixels, 0.5))), np.float32)
+    return blurred[pad:-pad, pad:-pad] / np.float32(255)
+
+
+def paint(board: Board, look: FloorLook, bumpers: bool, camera: Camera) -> Image.Image:
+    painter = _Painter(board, look, camera)
+    for bump in board.bumps:
+        painter.relief(bump)
+    if board.goal:
+        painter.chequered_ring(board.goal.center, board.goal.radius)
+        painter.ring(board.start, 0.5 * board.goal.radius, 0.05 * board.goal.radius, 0.45)
+    for hole in board.holes:
+        painter.hole(hole.center, hole.radius)
+    if board.walls:
+        painter.walls(bumpers)
+    painter.surround()
+    return Image.fromarray(painter.image.clip(0, 255).astype(np.uint8))
+
+
+def jpeg(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "JPEG", quality=90, subsampling=0)
+    return file.getvalue()
+
+
+@lru_cache(maxsize=12)
+def scenery(board: Board, look: FloorLook, bumpers: bool, viewport: Viewport) -> bytes:
+    """The whole board. It is painted again only for another size, material or board."""
+    return jpeg(paint(board, look, bumpers, board_camera(board, viewport)))

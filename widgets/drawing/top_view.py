@@ -1,0 +1,116 @@
+"""A board and its balls, from above."""
+
+import math
+import operator
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from labphys.simulation.scenario import Scenario
+
+from .arrows import ForceScale, draw_arrows
+from .ball import SMALLEST, draw_ball, draw_shadow, rotation
+from .camera import Camera, Viewport
+from .palette import ball_look, floor_look
+from .pose import Pose
+from .rulers import draw_grid
+from .scenery import board_camera, board_extent, jpeg, paint, scenery
+from .screen import Screen
+
+_EYE_HEIGHT = 45.0  # radii. It sets how much a hop enlarges the ball.
+_WEIGHT_LENGTH = 240.0  # CSS pixels. From above only the small forces along the board show.
+_DWELL_COLOUR = "#ffd23f"
+
+
+class TopView:
+    """The whole board of `s`, or with a `camera` that part of it, under a grid."""
+
+    def __init__(
+        self, screen: Screen, s: Scenario, viewport: Viewport, camera: Camera | None = None
+    ) -> None:
+        self.screen, self.scenario, self.look = screen, s, floor_look(s.floor)
+        self._viewport, self._has_grid = viewport, camera is not None
+        self.camera = camera or board_camera(s.board, viewport)
+        self.forces = ForceScale(_WEIGHT_LENGTH, s.gravity)
+        # The page sizes the canvas by this, so it must not come from the canvas's own size.
+        self.shape: float = 1.0 if camera else operator.truediv(*board_extent(s.board))
+
+    def paint(self, left: int = 0) -> None:
+        """Paint the scenery, from `left` pixels across a canvas that has been sized for it."""
+        screen, board = self.screen, self.scenario.board
+        bumpers = self.scenario.wall.name == "bumper"
+        if not self._has_grid:
+            screen.put_scenery(scenery(board, self.look, bumpers, self._viewport), left)
+        elif board.size:
+            screen.put_scenery(jpeg(paint(board, self.look, bumpers, self.camera)), left)
+        else:
+            screen.base.fill_style = self.look.light
+            screen.base.fill_rect(left, 0, *self.camera.size)
+        self.camera = replace(self.camera, left=left)
+
+    def fill_screen(self) -> Self:
+        self.screen.resize(self.camera.size)
+        self.paint()
+        return self
+
+    def begin_frame(self) -> None:
+        self.screen.wipe(self.screen.live)
+        self.grid()
+
+    def grid(self) -> None:
+        if self._has_grid:
+            draw_grid(self.screen.live, self.camera, self.look.ink)
+
+    def force_key(self, arrows: Collection[str]) -> None:
+        self.forces.draw_key(self.screen.live, self.camera, arrows)
+
+    def ball(
+        self,
+        s: Scenario,
+        pose: Pose,
+        arrows: Collection[str] = (),
+        opacity: float = 1.0,
+    ) -> tuple[float, float, float]:
+        """Draw a ball of scenario `s`. Returns its x, y and radius."""
+        camera, scale = self.camera, s.board.scale_to(self.scenario.board)
+        x, y = camera.project(scale * pose.position).tolist()
+        radius = max(scale * s.ball.radius * camera.scale, SMALLEST * camera.pixel)
+        height = min(float(pose.position[2]) / s.ball.radius - 1, 20.0)
+        clearance = 0.0
+        if pose.regime == "airborne":
+            ground = float(s.board.shape(*pose.position[:2])[0, 0, 0]) / s.ball.radius
+            clearance = height - ground
+        # Only a hole or the edge lets a ball sink below the floor that is under it.
+        sunk = min(max(-clearance if pose.regime == "airborne" else 0.0, 0.0) / 2, 1.0)
+        if not sunk:
+            lean, clearance = radius * (0.3 + 0.3 * max(height, 0.0)), max(clearance, 0.0)
+            size, strength = radius * (1.3 + 0.08 * clearance), 0.75 / (1 + 0.25 * clearance)
+            draw_shadow(self.screen, x + lean, y + 1.2 * lean, size, strength * opacity)
+        radius *= (1 - 0.25 * sunk) / (1 - max(height, -2.0) / _EYE_HEIGHT)
+        turned = camera.axes @ rotation(pose.orientation)
+        draw_ball(
+            self.screen, ball_look(s.ball), (x, y, radius), turned, opacity * (1 - 0.75 * sunk)
+        )
+        draw_arrows(self.screen.live, camera, (x, y, radius), pose, arrows, self.forces)
+        return x, y, radius
+
+    def dwell_arc(self, share: float) -> None:
+        goal, canvas = self.scenario.board.goal, self.screen.live
+        if not (goal and share):
+            return
+        radius = 1.09 * goal.radius * self.camera.scale
+        sweep = -math.pi / 2, 2 * math.pi * share - math.pi / 2
+        canvas.line_cap, canvas.stroke_style = "round", _DWELL_COLOUR
+        for width, opacity in ((0.36, 0.35), (0.19, 1.0)):
+            canvas.line_width, canvas.global_alpha = width * radius, opacity
+            canvas.stroke_arc(*self.camera.at(*goal.center), radius, *sweep)
+
+    def follow(self, pose: Pose) -> None:
+        """On the endless plane, move the camera just enough to keep the ball well in view."""
+        camera = self.camera
+        leeway = np.append(0.25 * np.array(camera.size) / camera.scale, 0)
+        self.camera = camera.moved(
+            camera.centre.clip(pose.position - leeway, pose.position + leeway)
+        )

@@ -1,0 +1,171 @@
+"""The game on a stage: its picture, and the words, gauges and sounds that go with it."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from labphys.engine.state import SURFACES
+from labphys.game.game import Combination, Game
+from labphys.simulation.tilts import PLAYER_TILT
+
+from ...drawing.camera import FROM_ABOVE, Camera, Viewport
+from ...drawing.marks import Marks
+from ...drawing.pose import Pose, Track
+from ...drawing.screen import Screen
+from ...drawing.top_view import TopView
+from ...shell.stage import Show, Stage
+
+_PLANE_VIEW = 60.0  # radii
+_LABEL = "Tilt maze. Arrow keys or W, A, S and D tilt it. Space pauses, and R restarts."
+_ENDINGS = {"hole": "Down a hole", "edge": "Off the edge", "timeout": "Out of time"}
+
+
+class MazeShow(Show):
+    """`after_frame` hears whether the game's phase or attempt has changed."""
+
+    def __init__(self, game: Game, after_frame: Callable[[bool], None], page: bool) -> None:
+        self.game, self.clock, self._after_frame = game, game.clock, after_frame
+        self.arrows: tuple[str, ...] = ()
+        self.shows_ghost = False
+        features = ["steering", "tilt", "sound"]
+        self.stage = Stage(self, _LABEL, [*features, "page"] if page else features)
+        self._marks, self._combination = Marks(), Combination.of(game.scenario)
+        self._ghost: Track | None = None
+        self._seen: tuple[Any, ...] = ()
+        self._fullest_bar = 0.0
+
+    def sync(self) -> None:
+        """Call after changing the game."""
+        combination = Combination.of(self.game.scenario)
+        if combination != self._combination:
+            self._combination = combination
+            self.clear_marks()
+        self.stage.refresh()
+
+    def clear_marks(self) -> None:
+        self._marks = Marks()
+        self.stage.refresh(everything=True)
+
+    def steer(self, keys: tuple[float, float], stick: tuple[float, float], pressed: bool) -> None:
+        self.game.tilt_input.keys, self.game.tilt_input.stick = keys, stick
+        if pressed and self.game.phase != "won":
+            self.game.start()
+
+    def leave(self) -> None:
+        super().leave()
+        self._after_frame(True)  # No frame will come to report the pause.
+
+    def start(self) -> None:
+        self.game.start()
+
+    def pause(self) -> None:
+        self.game.pause()
+
+    def restart(self) -> None:
+        self.game.restart()
+        self.clear_marks()
+
+    def step(self) -> None:
+        self.game.step()
+
+    def set_up(self, screen: Screen, viewport: Viewport) -> None:
+        s, camera = self.game.scenario, None
+        if not s.board.size:
+            extent = np.full(2, _PLANE_VIEW * s.ball.radius)
+            camera = Camera.framing(viewport, FROM_ABOVE, (0, 0, 0), extent, crop=False)
+        self._view, self._seen = TopView(screen, s, viewport, camera).fill_screen(), ()
+        self._marks.draw(screen.marks, self._view.camera, s, everything=True)
+
+    def frame(self, elapsed: float) -> bool:
+        game = self.game
+        played = game.advance(elapsed)
+        seen = game.attempt, game.phase
+        changed, moving = seen != self._seen, game.phase in ("playing", "lost")
+        if seen[:1] != self._seen[:1]:
+            self._marks.lift()
+            self._fullest_bar = 0.0
+        self._seen, pose = seen, Pose.of(game.attempt.now, game.scenario)
+        self._draw(pose)
+
+        hits = self._hits(played[1]) if played else []
+        self._after_frame(changed or not moving)  # First, so that a reported pause has been saved.
+        self.stage.report(
+            game.phase,
+            lambda: {**self._words(pose), **self._gauges(pose), "sound": self._sound(pose, hits)},
+            at_once=changed or bool(hits),
+        )
+        return moving
+
+    def _draw(self, pose: Pose) -> None:
+        view, s, attempt = self._view, self.game.scenario, self.game.attempt
+        if s.board.size:
+            self._marks.follow(s, attempt.now)
+            self._marks.draw(view.screen.marks, view.camera, s, everything=False)
+        else:
+            view.follow(pose)
+        view.begin_frame()
+        view.dwell_arc(attempt.dwell)
+        best = self.game.best_run if self.shows_ghost else None
+        if best:
+            if self._ghost is None or self._ghost.run is not best:
+                self._ghost = Track(best)
+            view.ball(best.scenario, self._ghost.pose(attempt.time), opacity=0.4)
+        view.ball(s, pose, self.arrows)
+        view.force_key(self.arrows)
+
+    def _words(self, pose: Pose) -> dict[str, Any]:
+        game, attempt = self.game, self.game.attempt
+        banner = {"ready": "Ready", "paused": "Paused"}.get(game.phase, "")
+        if game.phase == "lost":
+            banner = _ENDINGS[attempt.session.outcome]
+        elif game.phase == "won":
+            banner = f"Goal in {attempt.time:.2f} s"
+            if marks := ["a best time"] if game.best_run is attempt.run() else attempt.aids:
+                banner += f": {', '.join(marks)}"
+        mode = "autopilot" if attempt.pilot else f"attempt {game.attempts}"
+        return {
+            "clock": f"{attempt.time:.2f} s",
+            "mark": "tuned" if attempt.scenario.tuned else "",
+            "note": mode,
+            "badge": pose.regime,
+            "banner": banner,
+            "surround": self._view.look.surround,
+            "shape": self._view.shape,
+        }
+
+    def _gauges(self, pose: Pose) -> dict[str, Any]:
+        now, ball = self.game.attempt.now, self.game.scenario.ball
+        energies = {
+            "moving": 0.5 * float(pose.velocity @ pose.velocity),
+            "turning": 0.5 * ball.k * float(pose.spin @ pose.spin),
+            "lost": sum(now["ledger"].tolist()) - float(now["ledger"]["tilt_work"]),
+        }
+        # The two kinetic bars share the scale of their peak. The loss joins it until it is full.
+        self._fullest_bar = max(self._fullest_bar, energies["moving"], energies["turning"], 0.005)
+        bars = [
+            (name, min(value / self._fullest_bar, 1), f"{1e3 * ball.mass * value:.3f} mJ")
+            for name, value in energies.items()
+        ]
+        return {"bars": bars, "level": [float(now[k]) / PLAYER_TILT for k in ("tilt_x", "tilt_y")]}
+
+    def _hits(self, impacts: Any) -> list[dict[str, Any]]:
+        if not len(impacts):
+            return []
+        hardest = impacts[impacts["normal_impulse"].argmax()]
+        role = SURFACES[hardest["surface"]]
+        material = getattr(self.game.scenario, role).name
+        return [{"role": role, "material": material, "impulse": float(hardest["normal_impulse"])}]
+
+    def _sound(self, pose: Pose, hits: list[dict[str, Any]]) -> dict[str, Any]:
+        game, s = self.game, self.game.scenario
+        touching = game.phase == "playing" and pose.regime != "airborne"
+        pace = game.clock.speed if touching else 0.0
+        return {
+            "ball": s.ball.like,
+            "floor": s.floor.name,
+            "speed": math.hypot(*pose.velocity) * pace,
+            "slip": math.hypot(*pose.slip) * pace,
+            "hits": hits,
+        }

@@ -1,0 +1,1 @@
+"""What every lab stands on: its life cycle, the stage, charts and file buttons."""
