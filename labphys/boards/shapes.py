@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import InputError, Range, checked, several
+from ..engine.collision.heightfield import bump_shape
 
 LARGEST = 10_000.0  # m
 Coordinate = Annotated[float, Range(-LARGEST, LARGEST, "m")]
@@ -83,11 +84,7 @@ class Bump:
         """The height and its derivatives x, y, xx, xy and yy, stacked along a new first axis."""
         a, b = self.radii
         u, v = np.broadcast_arrays((x - self.center[0]) / a, (y - self.center[1]) / b)
-        s = np.maximum(1 - u * u - v * v, 0)
-        terms = [s**3, -6 * s * s * u / a, -6 * s * s * v / b]
-        terms += [6 * s * (4 * u * u - s) / a**2, 24 * s * u * v / (a * b)]
-        terms += [6 * s * (4 * v * v - s) / b**2]
-        return np.stack([self.height * term for term in terms])
+        return np.stack([self.height * term for term in bump_shape(u, v, a, b)])
 
 
 def bounds(feature: Wall | _Circle | Bump) -> tuple[float, float, float, float]:

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import numpy as np
 
 from ..checks import Range, checked
-from ..engine.laws import buried_segment
-from ..engine.state import Pilot, Waypoint
+from ..engine.dynamics.laws import sink_into_sand
+from ..engine.types import Model, Pilot, Waypoint
 from ..simulation.session import Session
 from ..simulation.tilts import PLAYER_TILT
 from .planning import COMFORT, NoRouteError, Route, find_route
@@ -32,7 +32,7 @@ class Autopilot:
         """Plan from where the ball is, and steer it from then on. Returns the plan's seconds."""
         s = session.scenario
         g, radius = s.gravity, s.ball.radius
-        resistance, per_speed, per_speed_squared = _losses(session.record["model"], g)
+        resistance, per_speed, per_speed_squared = _losses(Model(session.record["model"]), g)
         steepest = math.sin(math.radians(self.max_tilt))
         if resistance >= g * steepest:
             raise NoRouteError(
@@ -67,14 +67,12 @@ class Autopilot:
         return float(np.sum(legs / waypoints["speed"][:-1]))
 
 
-def _losses(model: Any, g: float) -> tuple[float, float, float]:
+def _losses(model: Model, g: float) -> tuple[float, float, float]:
     """The resistance on level floor, over the mass, as a + b·v + c·v²."""
-    floor, bed = model["floor"], model["bed"]
-    a, b, c = floor["b0"] * g, floor["b1"] * g, model["air"]
-    if floor["granular"]:
-        sinkage = min(bed["deepest"], bed["sinkage"] * g ** bed["exponent"])
-        _, area = buried_segment(sinkage)
-        a, c = a + bed["bearing"] * area * sinkage, c + bed["drag"] * area
+    a, b, c = model.floor.b0 * g, model.floor.b1 * g, model.air
+    if model.floor.granular:
+        _, bearing, drag = sink_into_sand(model.bed, g)
+        a, c = a + bearing, c + drag
     return a, b, c
 
 

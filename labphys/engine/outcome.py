@@ -2,9 +2,9 @@
 
 import math
 
-from .compiler import inlined
-from .state import EDGE, FLOOR, GOAL, HOLE, RIM, Contact, Simulation
-from .vector import square
+from .jit.compiler import inlined
+from .jit.vector import square
+from .types import EDGE, FLOOR, GOAL, HOLE, RIM, Contact, Simulation
 
 _CLOCK_ROUNDING = 1e-9  # s
 

@@ -1,12 +1,13 @@
 """Writing a run's rows."""
 
 from . import tolerances
-from .compiler import inlined
-from .ledger import potential_energy
-from .records import Rows
-from .solver import slip_at
-from .state import AIRBORNE, REST, ROLLING, SLIDING, Contact, Sample, Simulation
-from .vector import ZERO, Vec, length, square
+from .dynamics.energy import potential_energy
+from .dynamics.laws import slip_at
+from .dynamics.solver import is_loaded
+from .jit.compiler import inlined
+from .jit.records import Rows
+from .jit.vector import ZERO, Vec, length, square
+from .types import AIRBORNE, REST, ROLLING, SLIDING, Contact, Sample, Simulation
 
 
 @inlined
@@ -30,11 +31,10 @@ def record_forces(sample: Sample, sim: Simulation, contacts: Rows[Contact]) -> N
     """Write the last solve's forces. The support is the contact that carries the most load."""
     support, most, total = -1, 0.0, 0.0
     for index in range(sim.contact_count):
-        contact = contacts[index]
-        if contact.touching:
-            total += contact.push
-            if contact.push > most:
-                support, most = index, contact.push
+        if contacts[index].touching:
+            total += contacts[index].impulses.normal
+            if contacts[index].impulses.normal > most:
+                support, most = index, contacts[index].impulses.normal
     sample.side_slip = 0.0
     if support < 0:
         sample.load = sample.side_load = 0.0
@@ -43,13 +43,25 @@ def record_forces(sample: Sample, sim: Simulation, contacts: Rows[Contact]) -> N
         return
     for index in range(sim.contact_count):
         contact = contacts[index]
-        if index != support and contact.touching and contact.push > 0.0 and contact.sliding:
+        if index != support and is_loaded(contact) and contact.sliding:
             sample.side_slip = max(sample.side_slip, length(_slip(sim, contact)))
     contact, per_second = contacts[support], 1.0 / sim.solved_for
     sample.load, sample.side_load = most * per_second, (total - most) * per_second
-    sample.normal, sample.friction = contact.here.normal, per_second * contact.friction
-    sample.slip = _slip(sim, contact)
+    sample.normal, sample.slip = contact.here.normal, _slip(sim, contact)
+    sample.friction = per_second * contact.impulses.friction
     if max(square(sim.body.velocity), square(sim.body.spin)) < tolerances.AT_REST**2:
         sample.regime = REST
     else:
         sample.regime = SLIDING if square(sample.slip) > 0.0 else ROLLING
+
+
+@inlined
+def tally(sim: Simulation, sample: Sample) -> None:
+    """Add a split to the totals. The first of a tick has given `sample` its regime."""
+    if sim.forces_due and sample.regime == SLIDING:
+        sim.tally.sliding += 1
+    elif sim.forces_due and sample.regime == AIRBORNE:
+        sim.tally.airborne += 1
+    sim.forces_due = False
+    if not sim.asleep and square(sim.body.velocity) > sim.tally.top_speed**2:
+        sim.tally.top_speed = length(sim.body.velocity)

@@ -2,29 +2,23 @@
 
 import math
 
-from .compiler import inlined
-from .records import Rows
-from .state import Model, Pilot, Waypoint
-from .vector import Vec, capped, clamp, dot, length, square
+from .jit.compiler import compiled
+from .jit.vector import UP, Vec, capped, clamp, dot, length, square
+from .types import FLOOR, World
 
 _CREEP = 0.02  # m/s. Below this wanted speed the push against resistance fades, so the ball parks.
 
 
-@inlined
-def next_waypoint(route: Rows[Waypoint], index: int, position: Vec) -> int:
-    """The last waypoint that the ball has passed, looking on from `index`."""
-    while index + 1 < len(route):
-        if dot(position - route[index + 1].position, route[index].heading) < 0.0:
+@compiled
+def autopilot_tilt(world: World) -> tuple[float, float]:
+    """The tilt, in degrees, that follows the route on from the last waypoint passed."""
+    sim, route, floor = world.simulation[0], world.route, world.contacts[0].here
+    model, pilot, position, velocity = sim.model, sim.pilot, sim.body.position, sim.body.velocity
+    while pilot.waypoint + 1 < len(route):
+        if dot(position - route[pilot.waypoint + 1].position, route[pilot.waypoint].heading) < 0.0:
             break
-        index += 1
-    return index
+        pilot.waypoint += 1
 
-
-@inlined
-def steer(
-    route: Rows[Waypoint], pilot: Pilot, model: Model, position: Vec, velocity: Vec, normal: Vec
-) -> tuple[float, float]:
-    """The tilt, in degrees, that follows the route. `normal` is the floor's under the ball."""
     point = route[pilot.waypoint]
     error = Vec(point.position.x - position.x, point.position.y - position.y, 0.0)
     # Between waypoints only the sideways error counts. The last has no heading: it is a target.
@@ -37,6 +31,7 @@ def steer(
     losses = (pilot.resistance_per_speed + pilot.resistance_per_speed_squared * speed) * moving
     creep = min(_CREEP, point.speed) if point.speed > 0.0 else _CREEP
     losses = losses + pilot.resistance * capped((1.0 / creep) * wanted, 1.0)
+    normal = floor.normal if floor.surface == FLOOR else UP
     uphill = Vec(-normal.x, -normal.y, 0.0)
     lean = (1.0 / model.gravity) * ((1.0 + model.k) * acceleration + losses) + uphill
     lean = capped(lean, pilot.steepest)

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..boards.board import GOAL_DWELL
 from ..control.autopilot import Autopilot
-from ..engine.state import Impact, Sample
 from ..engine.tolerances import SUBSTEPS
+from ..engine.types import Impact, Sample
 from ..runs.loading import Recomputed
 from ..runs.run import Run
 from ..simulation.scenario import Scenario

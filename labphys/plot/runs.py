@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from .. import checks
-from ..engine.laws import restitution as restitution_law
-from ..engine.state import SURFACES
+from ..engine.dynamics.laws import restitution as restitution_law
+from ..engine.types import SURFACES
 from ..runs.run import Run
 from ..runs.tables import LOSSES, UNITS, Columns, with_unit
 from ..simulation.scenario import Scenario

@@ -8,7 +8,7 @@ import pandas as pd
 
 from .. import boards, checks
 from ..checks import InputError
-from ..engine.state import REGIMES
+from ..engine.types import REGIMES
 from ..runs.tables import with_unit
 from ..simulation.scenario import Scenario, checked_scenario
 from ..sweeps.sweep import MATERIALS, RESULTS, UNITS, sweep

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 import numpy as np
 
 from .. import checks, files
-from ..engine.state import Sample
+from ..engine.types import Sample
 from ..simulation.scenario import Scenario
 from ..simulation.script import Script, begin, checked_script, drive, first_row, is_pilot
 from ..simulation.state import State

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from .. import checks, files
 from ..boards.board import board_from
 from ..checks import InputError, Range, checked
-from ..engine.state import OUTCOMES
 from ..engine.tolerances import TICK_RATE
+from ..engine.types import OUTCOMES
 from ..materials.properties import Air, Ball, Sand, Surface
 from ..simulation.scenario import Scenario
 from ..simulation.session import MOST_IMPACTS

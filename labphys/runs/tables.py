@@ -7,7 +7,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from ..engine.state import REGIMES, SURFACES
+from ..engine.types import REGIMES, SURFACES
 from ..materials.properties import Ball
 
 Columns = dict[str, NDArray[Any]]

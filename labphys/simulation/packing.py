@@ -8,10 +8,10 @@ import numpy as np
 
 from ..boards.board import GOAL_DWELL, GOAL_SPEED, Board
 from ..boards.shapes import bounds
-from ..engine import state as engine
 from ..engine import tolerances
-from ..engine.neighbours import Grid, index_features
-from ..engine.terrain import bump_table
+from ..engine import types as engine
+from ..engine.collision.heightfield import bump_table
+from ..engine.collision.neighbours import Grid, index_features
 from ..materials.properties import Ball, Surface
 from .scenario import Scenario
 
@@ -78,14 +78,14 @@ def _model(s: Scenario, substeps: int, duration: float) -> tuple[Any, ...]:
 
 
 def _features(board: Board, radius: float) -> Any:
-    rows = [(engine.WALL_FEATURE, *bounds(wall), wall.height) for wall in board.walls]
-    rows += [(engine.BUMP_FEATURE, *bounds(bump), bump.height) for bump in board.bumps]
+    rows = [(engine.BOX, *bounds(wall), wall.height) for wall in board.walls]
+    rows += [(engine.BUMP, *bounds(bump), bump.height) for bump in board.bumps]
     for hole in board.holes:
         (x, y), (left, right, bottom, top) = hole.center, bounds(hole)
-        rows.append((engine.HOLE_FEATURE, left, right, bottom, top, 0.0))
+        rows.append((engine.OPENING, left, right, bottom, top, 0.0))
         if 0.5 * (right - left) < tolerances.NARROW * radius:
             seats = (left, y), (right, y), (x, bottom), (x, top)
-            rows += [(engine.SEAT_FEATURE, x, x, y, y, 0.0) for x, y in seats]
+            rows += [(engine.SEAT, x, x, y, y, 0.0) for x, y in seats]
     return np.array(rows, engine.Feature.dtype)
 
 

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
 from ..checks import InputError
-from ..engine.state import Sample
 from ..engine.tolerances import SUBSTEPS, TICK_RATE
+from ..engine.types import Sample
 from .scenario import Scenario
 from .session import Session
 from .state import State

@@ -1,4 +1,4 @@
-"""A ball in motion: the Python handle on the stepper, for scripts, sweeps and live play alike."""
+"""A ball in motion: the Python handle on the engine, for scripts, sweeps and live play alike."""
 
 import math
 import struct
@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..checks import InputError
-from ..engine import state as engine
-from ..engine.stepper import advance, place
+from ..engine import types as engine
+from ..engine.loop import advance, place
 from .packing import pack
 from .scenario import Scenario
 from .state import FASTEST, State
@@ -65,7 +65,7 @@ class Session:
     def _check_position(self, position: tuple[float, ...], near: Any) -> None:
         board, radius = self.scenario.board, self.scenario.ball.radius
         if board.size:
-            margin = radius * (len(position) == 3)
+            margin = radius if len(position) == 3 else 0.0
             if not all(-margin <= position[axis] <= board.size[axis] + margin for axis in (0, 1)):
                 raise InputError(
                     f"The start {position} is off the board, which runs from (0, 0) to "
@@ -74,7 +74,7 @@ class Session:
         for index, here in enumerate(near["here"].tolist()):
             gap, _, surface, _ = here
             if gap < -_OVERLAP * radius:
-                what = f"walls[{near['wall'][index]}]" if surface == engine.WALL else "the floor"
+                what = f"walls[{near['feature'][index]}]" if surface == engine.WALL else "the floor"
                 raise InputError(
                     f"The start {position} puts the ball inside {what}. Keep its centre at least "
                     f"one radius ({radius:g} m) away, with start=lp.State(position=…)."
@@ -86,7 +86,7 @@ class Session:
         self.record["pilot"] = pilot
 
     def advance(self, tilts: NDArray[np.float64], samples: Any, first_tick: int, stop: int) -> None:
-        """See `engine.stepper.advance`. Ctrl-C works between the engine's short turns."""
+        """See `engine.loop.advance`. Ctrl-C works between the engine's short turns."""
         while not advance(self.world, tilts, samples, first_tick, stop):
             self._impacts.append(self._new_impacts())
             if self.impact_total > MOST_IMPACTS:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .. import boards
 from ..control.autopilot import Autopilot
-from ..engine.state import AIRBORNE
+from ..engine.types import AIRBORNE
 from ..runs.run import Run
 from ..simulation.scenario import Scenario
 from ..simulation.script import Tilt, checked_script, first_row

@@ -11,7 +11,7 @@ import pandas as pd
 
 from .. import checks
 from ..checks import InputError
-from ..engine.state import OUTCOMES, REGIMES
+from ..engine.types import OUTCOMES, REGIMES
 from ..materials.registry import ball_from
 from ..runs.run import Run, perform
 from ..runs.tables import LOSSES

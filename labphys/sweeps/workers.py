@@ -11,8 +11,8 @@ import numpy as np
 
 from ..boards.board import Board
 from ..checks import InputError
-from ..engine.records import Record
-from ..engine.state import Sample, Tally
+from ..engine.jit.records import Record
+from ..engine.types import Sample, Tally
 from ..simulation.scenario import Scenario
 from ..simulation.script import Script, begin, drive, is_pilot
 

@@ -1,4 +1,4 @@
-"""numba's cache, on a copy of the compiler with a two-file engine of its own."""
+"""The cache and its notice, on a copy of the compiler with a two-file engine of its own."""
 
 import os
 import shutil
@@ -12,13 +12,13 @@ from nbclient import NotebookClient
 
 import labphys.engine
 
-CALLEE = "from .compiler import inlined\n@inlined\ndef value(x): return x + {}\n"
+CALLEE = "from ..jit.compiler import inlined\n@inlined\ndef value(x): return x + {}\n"
 SCRIPT = "from engine.main import answer; print(answer(1.0))"
 # Without this capability, root is held to a folder's permissions like anyone else.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 ENTRY = """
-from .callee import value
-from .compiler import entry
+from .physics.callee import value
+from .jit.compiler import entry
 @entry
 def answer(x: float) -> float: return value(x)
 """
@@ -27,10 +27,9 @@ def answer(x: float) -> float: return value(x)
 @pytest.fixture
 def engine(tmp_path):
     folder = tmp_path / "engine"
-    folder.mkdir()
-    for name in ("__init__.py", "compiler.py", "records.py"):
-        shutil.copy(Path(labphys.engine.__file__).with_name(name), folder)
-    (folder / "callee.py").write_text(CALLEE.format(1))
+    shutil.copytree(Path(labphys.engine.__file__).with_name("jit"), folder / "jit")
+    (folder / "physics").mkdir()
+    (folder / "physics/callee.py").write_text(CALLEE.format(1))
     (folder / "main.py").write_text(ENTRY)
     return folder
 
@@ -51,11 +50,11 @@ def call(engine, prefix=(), **settings):
     return float(done.stdout), "compiling" in done.stderr
 
 
-def test_the_cache_follows_contents_and_not_dates(engine):
+def test_the_cache_follows_the_contents_of_every_folder_and_not_dates(engine):
     assert call(engine) == (2, True)
     os.utime(engine / "main.py", (0, 0))
     assert call(engine) == (2, False)
-    (engine / "callee.py").write_text(CALLEE.format(2))
+    (engine / "physics/callee.py").write_text(CALLEE.format(2))
     assert call(engine) == (3, True)
 
 

@@ -7,7 +7,7 @@ from results import agrees
 from scenes import BALLS, G, box, end, frictionless, law_of_restitution, on_plane
 
 import labphys as lp
-from labphys.engine.state import Sample
+from labphys.engine.types import Sample
 from labphys.simulation.session import Session
 
 SPEEDS = [0.1, 0.37, 1, 4.4, 20]

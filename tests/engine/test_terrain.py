@@ -7,29 +7,36 @@ from results import agrees, within
 from scenes import G, end, mechanical_energy
 
 import labphys as lp
-from labphys.engine.terrain import CELLS, bump_table
+from labphys.engine.collision.heightfield import CELLS, bump_table, height_at
+from labphys.engine.jit.records import Rows
+from labphys.engine.types import BUMP, Feature
 
 R, CENTRE = 0.0075, (0.16, 0.08)
 CURVATURE_RADIUS = 0.04**2 / (6 * 0.005)
 
 
-def table_at(cell, u, v, du=0, dv=0):
-    poly = np.polynomial.polynomial
-    c = bump_table()[cell[0] * CELLS + cell[1]].reshape(4, 4)
-    return poly.polyval2d(u, v, poly.polyder(poly.polyder(c, du), dv, axis=1)) * CELLS ** (du + dv)
+def engine_height(x, y):
+    """The engine's height and derivatives on a bump of radii 1 and 2 and height 1, at (3, 5)."""
+    bump = Feature.row(kind=BUMP, left=2, right=4, bottom=3, top=7, height=1)
+    features = Rows(Feature, np.array([bump], Feature.dtype))
+    return height_at(features, [0], bump_table(), 3 + x, 5 + 2 * y)
 
 
-def test_the_grid_follows_the_formula_and_has_no_seams():
-    chance = np.random.default_rng(0)
-    for (i, j), (u, v) in zip(chance.integers(0, 44, (50, 2)), chance.random((50, 2)), strict=True):
-        x, y = (i + u) / CELLS, (j + v) / CELLS
-        s = 1 - x * x - y * y
-        assert table_at((i, j), u, v) == approx(s**3, abs=1e-7)
-        assert table_at((i, j), u, v, du=1) == approx(-6 * s * s * x, abs=1e-5)
-        assert table_at((i, j), u, v, dv=2) == approx(6 * s * (4 * y * y - s), abs=6e-3)
-        for order in ({}, {"du": 1}, {"dv": 1}):
-            assert table_at((i, j), 1, v, **order) == approx(table_at((i + 1, j), 0, v, **order))
-            assert table_at((i, j), u, 1, **order) == approx(table_at((i, j + 1), u, 0, **order))
+def test_the_grid_follows_the_formula_in_every_quarter():
+    for x, y in np.random.default_rng(0).uniform(-0.68, 0.68, (100, 2)):
+        s, found = 1 - x * x - y * y, engine_height(x, y)
+        assert found.h == approx(s**3, abs=1e-7)
+        assert [found.hx, 2 * found.hy] == approx([-6 * s * s * x, -6 * s * s * y], abs=1e-5)
+        curvatures = [6 * s * (4 * x * x - s), 24 * s * x * y, 6 * s * (4 * y * y - s)]
+        assert [found.hxx, 2 * found.hxy, 4 * found.hyy] == approx(curvatures, abs=6e-3)
+
+
+def test_height_and_slope_have_no_seams_between_cells_or_at_the_foot():
+    along = np.random.default_rng(0).uniform(-1, 1, 2 * CELLS + 1)
+    for edge, other in zip(np.linspace(-1, 1, 2 * CELLS + 1), along, strict=True):
+        before, after = edge - 1e-12, edge + 1e-12
+        assert engine_height(before, other)[:3] == approx(engine_height(after, other)[:3], abs=1e-9)
+        assert engine_height(other, before)[:3] == approx(engine_height(other, after)[:3], abs=1e-9)
 
 
 @pytest.mark.parametrize("k", [0.4, 2 / 3])

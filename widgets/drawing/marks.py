@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from labphys.engine.state import AIRBORNE, SLIDING
+from labphys.engine.types import AIRBORNE, SLIDING
 from labphys.simulation.scenario import Scenario
 
 from .camera import Camera

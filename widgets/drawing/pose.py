@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from labphys.engine.state import REGIMES
+from labphys.engine.types import REGIMES
 from labphys.plot import thinning
 from labphys.runs.run import Run
 from labphys.simulation.scenario import Scenario

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from labphys import box
-from labphys.engine.state import Sample
 from labphys.engine.tolerances import TICK_RATE
+from labphys.engine.types import Sample
 from labphys.game.attempt import Attempt
 from labphys.game.clock import Clock
 from labphys.game.tilt_input import TiltInput

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from labphys.engine.state import RIM
+from labphys.engine.types import RIM
 from labphys.game.attempt import Attempt
 from labphys.plot import runs, style
 from labphys.runs.tables import LOSSES, energy_columns, impact_columns

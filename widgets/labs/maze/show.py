@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from labphys.engine.state import SURFACES
+from labphys.engine.types import SURFACES
 from labphys.game.game import Combination, Game
 from labphys.simulation.tilts import PLAYER_TILT
 

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import tolerances
-from .compiler import compiled, inlined
-from .geometry import measure_wall
-from .records import Integers
-from .state import BUMP_FEATURE, HOLE_FEATURE, World
-from .vector import ZERO, clamp, square
+from .. import tolerances
+from ..jit.compiler import inlined
+from ..jit.records import Integers
+from ..jit.vector import ZERO, clamp, square
+from ..types import BUMP, OPENING, World
+from .shapes import measure_wall
 
 _CELLS_PER_FEATURE = 16  # Bounds the grid's memory on a large, empty board.
 
@@ -56,7 +56,7 @@ def has_left_neighbours(world: World) -> bool:
     return square(sim.body.position - sim.anchor) > leeway * leeway
 
 
-@compiled
+@inlined
 def gather_neighbours(world: World) -> None:
     """Track the features near the ball. Contacts that it is riding keep their state."""
     sim, contacts = world.simulation[0], world.contacts
@@ -78,15 +78,15 @@ def gather_neighbours(world: World) -> None:
         dy = centre.y - clamp(centre.y, feature.bottom, feature.top)
         if dx * dx + dy * dy > reach * reach:
             continue
-        if feature.kind in (HOLE_FEATURE, BUMP_FEATURE):
+        if feature.kind in (OPENING, BUMP):
             world.relief[sim.relief_count] = index
             sim.relief_count += 1
             continue
         tracked = False
         for slot in range(1, kept):
-            tracked |= contacts[slot].wall == index
+            tracked |= contacts[slot].feature == index
         if not tracked:
             contact = contacts[sim.contact_count]
-            contact.wall, contact.touching, contact.turn = index, False, ZERO
+            contact.feature, contact.touching, contact.normal_rate = index, False, ZERO
             measure_wall(contact.here, feature, centre, radius)
             sim.contact_count += 1

@@ -2,12 +2,9 @@
 
 import math
 import operator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numba.extending import overload
-
-from .compiler import inlined
-from .records import numba_type
+from .compiler import compile_operator, inlined
 
 
 class Vec(NamedTuple):
@@ -39,27 +36,14 @@ class Quaternion(NamedTuple):
     z: float
 
 
+Vec.__array_ufunc__ = None  # type: ignore[attr-defined]  # So numpy leaves products to __rmul__.
 ZERO = Vec(0.0, 0.0, 0.0)
 UP = Vec(0.0, 0.0, 1.0)
 
-
-def _teach_numba(operation: Any, function: Any, *operands: type) -> None:
-    """numba does not look at a named tuple's methods."""
-    wanted = tuple(map(numba_type, operands))
-
-    def unary(a: Any) -> Any:
-        return function if (a,) == wanted else None
-
-    def binary(a: Any, b: Any) -> Any:
-        return function if (a, b) == wanted else None
-
-    overload(operation, {"forceinline": True}, strict=False)(binary if operands[1:] else unary)
-
-
-_teach_numba(operator.add, Vec.__add__, Vec, Vec)
-_teach_numba(operator.sub, Vec.__sub__, Vec, Vec)
-_teach_numba(operator.neg, Vec.__neg__, Vec)
-_teach_numba(operator.mul, _scaled, float, Vec)
+compile_operator(operator.add, Vec.__add__, Vec, Vec)
+compile_operator(operator.sub, Vec.__sub__, Vec, Vec)
+compile_operator(operator.neg, Vec.__neg__, Vec)
+compile_operator(operator.mul, _scaled, float, Vec)
 
 
 @inlined

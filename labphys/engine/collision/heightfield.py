@@ -6,20 +6,20 @@ the unit bump serves every bump of every board.
 
 import math
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import tolerances
-from .compiler import compiled, inlined
-from .records import Integers, Matrix, Rows
-from .state import BUMP_FEATURE, Feature
-from .vector import UP, Vec
+from .. import tolerances
+from ..jit.compiler import inlined
+from ..jit.records import Integers, Matrix, Rows
+from ..jit.vector import UP, Vec
+from ..types import BUMP, Feature
 
 CELLS = 64  # Along a bump's radius: 2.5 mm or finer for radii up to 160 mm.
 
 
-class Shape(NamedTuple):
+class Height(NamedTuple):
     """A height and its derivatives."""
 
     h: float
@@ -30,15 +30,22 @@ class Shape(NamedTuple):
     hyy: float
 
 
+def bump_shape(u: Any, v: Any, a: float, b: float) -> list[Any]:
+    """(1 − u² − v²)³ inside the unit circle, and its derivatives by x = a·u and y = b·v.
+
+    They are in the order of a `Height`. u and v may be arrays.
+    """
+    s = np.maximum(1 - u * u - v * v, 0)
+    hxx, hyy = 6 * s * (4 * u * u - s) / a**2, 6 * s * (4 * v * v - s) / b**2
+    return [s**3, -6 * s * s * u / a, -6 * s * s * v / b, hxx, 24 * s * u * v / (a * b), hyy]
+
+
 @cache
 def bump_table() -> Matrix:
-    """For each cell, the 16 coefficients of uⁱvʲ that interpolate (1 − x² − y²)³."""
-    x, y = np.meshgrid(*2 * [np.linspace(0, 1, CELLS + 1)], indexing="ij")
-    inside = np.maximum(1 - x * x - y * y, 0)
-    slope = -6 * inside * inside / CELLS
-    nodes = np.array(
-        [[inside * inside * inside, slope * y], [slope * x, 24 * inside * x * y / CELLS**2]]
-    )
+    """For each cell, the 16 coefficients of uⁱvʲ that interpolate the bump."""
+    u, v = np.meshgrid(*2 * [np.linspace(0, 1, CELLS + 1)], indexing="ij")
+    h, hx, hy, _, hxy, _ = bump_shape(u, v, CELLS, CELLS)
+    nodes = np.array([[h, hy], [hx, hxy]])
     corners = np.lib.stride_tricks.sliding_window_view(nodes, (2, 2), axis=(2, 3))
     # hermite[power, derivative, end]
     hermite = np.array([[1, 0, 0, 0], [0, 0, 1, 0], [-3, 3, -2, -1], [2, -2, 1, 1]], float)
@@ -50,20 +57,19 @@ def bump_table() -> Matrix:
 @inlined
 def _cubic(a: float, b: float, c: float, d: float, t: float) -> Vec:
     """A cubic's value, slope and second derivative."""
-    return Vec(
-        a + t * (b + t * (c + t * d)), b + t * (2.0 * c + 3.0 * t * d), 2.0 * c + 6.0 * t * d
-    )
+    value, slope = a + t * (b + t * (c + t * d)), b + t * (2.0 * c + 3.0 * t * d)
+    return Vec(value, slope, 2.0 * c + 6.0 * t * d)
 
 
 @inlined
-def shape_at(
-    features: Rows[Feature], relief: Integers, count: int, table: Matrix, x: float, y: float
-) -> Shape:
+def height_at(
+    features: Rows[Feature], relief: Integers, table: Matrix, x: float, y: float
+) -> Height:
     """The sum of the nearby bumps."""
     h = hx = hy = hxx = hxy = hyy = 0.0
-    for index in range(count):
-        bump = features[relief[index]]
-        if bump.kind != BUMP_FEATURE:
+    for index in relief:
+        bump = features[index]
+        if bump.kind != BUMP:
             continue
         dx, dy = x - 0.5 * (bump.left + bump.right), y - 0.5 * (bump.bottom + bump.top)
         per_x = math.copysign(2.0 * CELLS / (bump.right - bump.left), dx)
@@ -84,18 +90,12 @@ def shape_at(
         hxx += bump.height * per_x * per_x * value.z
         hxy += bump.height * per_x * per_y * slope.y
         hyy += bump.height * per_y * per_y * curve.x
-    return Shape(h, hx, hy, hxx, hxy, hyy)
+    return Height(h, hx, hy, hxx, hxy, hyy)
 
 
-@compiled
+@inlined
 def nearest_point(
-    features: Rows[Feature],
-    relief: Integers,
-    count: int,
-    table: Matrix,
-    centre: Vec,
-    radius: float,
-    guess: Vec,
+    features: Rows[Feature], relief: Integers, table: Matrix, centre: Vec, radius: float, guess: Vec
 ) -> tuple[Vec, Vec]:
     """The terrain's nearest point to `centre`, and the normal there. `guess` is a nearby normal.
 
@@ -104,7 +104,7 @@ def nearest_point(
     """
     x, y = centre.x - radius * guess.x, centre.y - radius * guess.y
     for _ in range(tolerances.FOOT_ITERATIONS):
-        s = shape_at(features, relief, count, table, x, y)
+        s = height_at(features, relief, table, x, y)
         if s.h == 0.0 and s.hxx == 0.0 and x == centre.x and y == centre.y:
             return Vec(x, y, 0.0), UP
         above = centre.z - s.h

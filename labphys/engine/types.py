@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from .records import Integers, Matrix, Record, Rows
-from .vector import Quaternion, Vec
+from .jit.records import Integers, Matrix, Record, Rows
+from .jit.vector import Quaternion, Vec
 
 SURFACES = ("floor", "wall", "rim")
 FLOOR, WALL, RIM = range(3)
@@ -11,6 +11,7 @@ REGIMES = ("rest", "rolling", "sliding", "airborne")
 REST, ROLLING, SLIDING, AIRBORNE = range(4)
 OUTCOMES = ("stopped", "goal", "hole", "edge", "timeout")
 RUNNING, GOAL, HOLE, EDGE, TIMEOUT = range(5)
+BOX, SEAT, OPENING, BUMP = range(4)  # The kinds of feature.
 
 
 class Material(Record):
@@ -73,11 +74,8 @@ class Layout(Record):
     rows: int
 
 
-WALL_FEATURE, SEAT_FEATURE, HOLE_FEATURE, BUMP_FEATURE = range(4)
-
-
 class Feature(Record):
-    """A wall, a hole or a bump, inside the rectangle from (left, bottom) to (right, top).
+    """A wall's box, a hole's opening or a bump, within (left, bottom) and (right, top).
 
     A ball that sits in a hole too narrow for it touches the whole rim. Four seats, each a point
     of that rim, stand in for it then.
@@ -89,6 +87,11 @@ class Feature(Record):
     bottom: float
     top: float
     height: float
+
+
+class Velocities(NamedTuple):
+    velocity: Vec
+    spin: Vec
 
 
 class Body(Record):
@@ -117,7 +120,7 @@ class Tally(Record):
     airborne: int
 
 
-class Proximity(Record):
+class Manifold(Record):
     """All that geometry tells the solver about one surface."""
 
     gap: float
@@ -126,29 +129,11 @@ class Proximity(Record):
     hidden: bool  # Another contact stands in for this one.
 
 
-class Contact(Record):
-    """A surface near the ball. The first contact is always the floor."""
+class Constraint(Record):
+    """What one solve asks of a contact. A motion that is fast is opposed along its heading."""
 
-    wall: int  # An index into the features.
-    here: Proximity
-    ahead: Proximity  # At the end of the step being tried.
-    turn: Vec  # How fast the normal turned in the last step.
-    bend: float  # How much gap the surface's curvature adds over this step.
-    touching: bool
-    sliding: bool
-    was_sliding: bool
-
-    # Accumulated impulses. The rolling torque is kept as the push that would slow spin × normal.
-    push: float
-    friction: Vec
-    rolling: Vec
-    twist: float
-    bed: Vec
-    last_push: float  # What the latest sweep added to `push`.
-
-    # Fixed for one solve.
-    least_speed: float  # Along the normal.
-    slip_offset: Vec
+    normal_bias: float  # The least speed along the normal.
+    slip_bias: Vec  # The slip at which it grips.
     mu: float
     rolling_lever: float
     speed_squared: float
@@ -159,12 +144,42 @@ class Contact(Record):
     roll_heading: Vec
     glide_heading: Vec
 
-    # Functions of the load, kept until it changes.
-    sized_for: float
-    footprint: float
-    spin_lever: float
-    bed_bearing: float
-    bed_drag: float
+
+class Impulses(Record):
+    """What a contact has applied in this solve, which is the next one's first guess."""
+
+    normal: float
+    friction: Vec
+    rolling: Vec  # A torque, kept as the impulse that would slow spin × normal.
+    twist: float
+    sand: Vec
+    normal_change: float  # In the latest sweep.
+
+
+class Footprint(Record):
+    """Functions of a contact's load, kept until it changes."""
+
+    load: float  # Negative when they are out of date.
+    radius: float
+    twist_lever: float
+    sand_bearing: float
+    sand_drag: float
+
+
+class Contact(Record):
+    """A surface near the ball. The first contact is always the floor."""
+
+    feature: int
+    here: Manifold
+    ahead: Manifold  # At the end of the step being tried.
+    position_error: float  # How far that step misses it, if it is touching.
+    normal_rate: Vec  # How fast the normal turned in the last step.
+    touching: bool
+    sliding: bool
+    was_sliding: bool
+    constraint: Constraint
+    impulses: Impulses
+    footprint: Footprint
 
 
 class Sample(Record):
@@ -235,6 +250,7 @@ class Simulation(Record):
     time: float
     tick: int  # Ticks begun.
     steps_left: int  # In this tick.
+    forces_due: bool  # The tick's sample is waiting for its first solve.
     time_left: float  # In this step.
     shortest: float  # The shortest split of this step.
     longest: float  # After a sharp bend, steps lengthen again gradually.

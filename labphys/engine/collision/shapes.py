@@ -1,25 +1,25 @@
 """The gap, the normal and the kind of each surface near the ball."""
 
 import math
+from typing import Any
 
-from . import tolerances
-from .compiler import compiled, inlined
-from .records import Rows
-from .state import (
-    BUMP_FEATURE,
+from .. import tolerances
+from ..jit.compiler import compiled, inlined, leading
+from ..jit.records import Rows
+from ..jit.vector import UP, Vec, clamp, dot, length
+from ..types import (
+    BOX,
+    BUMP,
     FLOOR,
-    HOLE_FEATURE,
+    OPENING,
     RIM,
     WALL,
-    WALL_FEATURE,
     Contact,
     Feature,
-    Proximity,
-    Simulation,
+    Manifold,
     World,
 )
-from .terrain import nearest_point
-from .vector import UP, Vec, clamp, dot, length
+from .heightfield import nearest_point
 
 
 @inlined
@@ -35,7 +35,7 @@ def _sign(value: float) -> float:
 
 
 @inlined
-def _measure(found: Proximity, centre: Vec, point: Vec, radius: float, surface: int) -> None:
+def _measure(found: Manifold, centre: Vec, point: Vec, radius: float, surface: int) -> None:
     offset = centre - point
     found.surface = surface
     if offset.z == 0.0 and (offset.x == 0.0) != (offset.y == 0.0):  # A face: the usual case.
@@ -51,35 +51,31 @@ def _measure(found: Proximity, centre: Vec, point: Vec, radius: float, surface: 
 
 
 @inlined
-def measure_wall(found: Proximity, wall: Feature, centre: Vec, radius: float) -> None:
-    surface = WALL if wall.kind == WALL_FEATURE else RIM
+def measure_wall(found: Manifold, wall: Feature, centre: Vec, radius: float) -> None:
+    surface = WALL if wall.kind == BOX else RIM
     _measure(found, centre, wall_point(wall, centre), radius, surface)
 
 
 @inlined
-def measure_floor(found: Proximity, world: World, centre: Vec, guess: Vec) -> None:
+def measure_floor(found: Manifold, world: World, centre: Vec, guess: Vec) -> None:
     """The floor, its bumps, the rims of its holes and its outer edge are one surface."""
     sim = world.simulation[0]
-    radius, layout = sim.model.radius, sim.layout
-    point, normal = Vec(centre.x, centre.y, 0.0), UP
-    for index in range(sim.relief_count):
-        if world.features[world.relief[index]].kind == BUMP_FEATURE:
-            point, normal = nearest_point(
-                world.features,
-                world.relief,
-                sim.relief_count,
-                world.bump_table,
-                centre,
-                radius,
-                guess,
-            )
+    radius, layout, features = sim.model.radius, sim.layout, world.features
+    point, normal, relief = (
+        Vec(centre.x, centre.y, 0.0),
+        UP,
+        leading(world.relief, sim.relief_count),
+    )
+    for index in relief:
+        if features[index].kind == BUMP:
+            point, normal = nearest_point(features, relief, world.bump_table, centre, radius, guess)
             break
     on_rim = seated = False
-    for index in range(sim.relief_count):
-        hole = world.features[world.relief[index]]
+    for index in relief:
+        hole = features[index]
         x, y = 0.5 * (hole.left + hole.right), 0.5 * (hole.bottom + hole.top)
         dx, dy, opening = point.x - x, point.y - y, 0.5 * (hole.right - hole.left)
-        if hole.kind == HOLE_FEATURE and dx * dx + dy * dy < opening * opening:
+        if hole.kind == OPENING and dx * dx + dy * dy < opening * opening:
             off_axis = math.sqrt(dx * dx + dy * dy)
             seated = off_axis < tolerances.SEATED * radius and opening < tolerances.NARROW * radius
             dx, dy = (dx / off_axis, dy / off_axis) if off_axis > 0.0 else (1.0, 0.0)
@@ -92,9 +88,7 @@ def measure_floor(found: Proximity, world: World, centre: Vec, guess: Vec) -> No
     if on_rim:
         _measure(found, centre, point, radius, RIM)
     else:
-        found.gap = dot(centre - point, normal) - radius
-        found.normal = normal
-        found.surface = FLOOR
+        found.gap, found.normal, found.surface = dot(centre - point, normal) - radius, normal, FLOOR
     found.hidden = seated
 
 
@@ -109,44 +103,42 @@ def _covers(wall: Feature, point: Vec) -> bool:
 
 
 @compiled
-def hide_seams(
-    sim: Simulation, contacts: Rows[Contact], features: Rows[Feature], centre: Vec
-) -> None:
+def _hide_seams(walls: Rows[Contact], features: Rows[Feature], centre: Vec, radius: float) -> None:
     """Hide each wall whose nearest point lies on a nearer one, so that joints cannot be felt.
 
     A contact that the ball is riding crosses the joint with it, keeping its impulses.
     """
-    sim.effort += sim.contact_count**2
-    for i in range(1, sim.contact_count):
-        contact = contacts[i]
-        point = wall_point(features[contact.wall], centre)
-        for j in range(1, sim.contact_count):
-            other = contacts[j]
+    for contact in walls:
+        point = wall_point(features[contact.feature], centre)
+        for other in walls:
             gap, other_gap = contact.ahead.gap, other.ahead.gap
-            nearer = other_gap < gap or (other_gap == gap and other.wall < contact.wall)
-            if not (nearer and _covers(features[other.wall], point)):
+            nearer = other_gap < gap or (other_gap == gap and other.feature < contact.feature)
+            if not (nearer and _covers(features[other.feature], point)):
                 continue
             if not contact.touching:
                 contact.ahead.hidden = True
             elif not other.touching:
-                contact.wall, other.wall = other.wall, contact.wall
-                measure_wall(contact.ahead, features[contact.wall], centre, sim.model.radius)
-                measure_wall(other.ahead, features[other.wall], centre, sim.model.radius)
+                contact.feature, other.feature = other.feature, contact.feature
+                measure_wall(contact.ahead, features[contact.feature], centre, radius)
+                measure_wall(other.ahead, features[other.feature], centre, radius)
                 contact.ahead.hidden, other.ahead.hidden = False, True
-                point = wall_point(features[contact.wall], centre)
+                point = wall_point(features[contact.feature], centre)
 
 
 @inlined
 def look_ahead(world: World, centre: Vec, h: float) -> None:
     """Measure every tracked surface from `centre`, which the ball would reach in `h` seconds."""
     sim, floor = world.simulation[0], world.contacts[0]
-    measure_floor(floor.ahead, world, centre, floor.here.normal + h * floor.turn)
+    measure_floor(floor.ahead, world, centre, floor.here.normal + h * floor.normal_rate)
     sim.effort += sim.contact_count + sim.relief_count
     within_stride = 0
     for index in range(1, sim.contact_count):
         contact = world.contacts[index]
-        measure_wall(contact.ahead, world.features[contact.wall], centre, sim.model.radius)
+        measure_wall(contact.ahead, world.features[contact.feature], centre, sim.model.radius)
         contact.ahead.hidden = contact.ahead.surface == RIM and not floor.ahead.hidden
-        within_stride += contact.ahead.gap < tolerances.STRIDE * sim.model.radius
+        if contact.ahead.gap < tolerances.STRIDE * sim.model.radius:
+            within_stride += 1
     if within_stride > 1:
-        hide_seams(sim, world.contacts, world.features, centre)
+        sim.effort += sim.contact_count**2
+        walls: Any = world.contacts[1 : sim.contact_count]  # type: ignore[index]
+        _hide_seams(walls, world.features, centre, sim.model.radius)

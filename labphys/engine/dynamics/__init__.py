@@ -1,0 +1,1 @@
+"""How the surfaces, gravity and the air move the ball. docs/model.md has the equations."""

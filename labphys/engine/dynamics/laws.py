@@ -1,0 +1,65 @@
+"""The laws of one contact and of the air: slip, restitution, footprint, sand and drag."""
+
+import math
+
+from .. import tolerances
+from ..jit.compiler import inlined
+from ..jit.vector import Vec, cross, length, tangential
+from ..types import FLOOR, WALL, Bed, Contact, Material, Model
+
+
+@inlined
+def material_of(model: Model, contact: Contact) -> Material:
+    surface = contact.here.surface
+    return model.floor if surface == FLOOR else model.wall if surface == WALL else model.rim
+
+
+@inlined
+def contact_velocity(normal: Vec, velocity: Vec, spin: Vec) -> Vec:
+    """The velocity of the ball's point that touches a surface."""
+    return velocity - cross(spin, normal)
+
+
+@inlined
+def slip_at(normal: Vec, velocity: Vec, spin: Vec) -> Vec:
+    return contact_velocity(normal, tangential(velocity, normal), spin)
+
+
+@inlined
+def restitution(e: float, exponent: float, speed: float) -> float:
+    """1/(1 + (1/e − 1)·speedᵖ), rearranged to allow e = 0. It also takes an array of speeds."""
+    return e / (e + (1.0 - e) * speed**exponent)  # type: ignore[no-any-return]
+
+
+@inlined
+def sink_into_sand(bed: Bed, load: float) -> tuple[float, float, float]:
+    """The radius of the buried cap, and a and b of the force a + b·v² on the buried segment."""
+    sinkage = min(bed.deepest, bed.sinkage * load**bed.exponent)
+    radius = math.sqrt(sinkage * (2.0 - sinkage))
+    area = math.acos(1.0 - sinkage) - (1.0 - sinkage) * radius
+    return radius, bed.bearing * area * sinkage, bed.drag * area
+
+
+@inlined
+def size_footprint(model: Model, contact: Contact, load: float) -> None:
+    """Set what depends on how far the ball presses in: spin friction, and the sand's forces."""
+    material, footprint = material_of(model, contact), contact.footprint
+    if material.granular:
+        radius, footprint.sand_bearing, footprint.sand_drag = sink_into_sand(model.bed, load)
+    else:
+        radius, cube = footprint.radius, material.hertz * load
+        if abs(load - footprint.load) < tolerances.LOAD_NEAR * load:
+            old = radius * radius * radius
+            radius *= (old + 2.0 * cube) / (2.0 * old + cube)
+        else:
+            radius = cube ** (1.0 / 3.0)
+        footprint.sand_bearing = footprint.sand_drag = 0.0
+    footprint.load, footprint.radius = load, radius
+    footprint.twist_lever = material.spin_friction * radius
+
+
+@inlined
+def air_impulse(model: Model, velocity: Vec, dt: float) -> Vec:
+    """The exact change over `dt` under quadratic drag alone: v/(1 + c·|v|·dt) − v."""
+    braking = model.air * dt * length(velocity)
+    return (-braking / (1.0 + braking)) * velocity

@@ -1,0 +1,280 @@
+"""The one contact solver: projected Gauss-Seidel on accumulated impulses.
+
+A sphere's normals all pass through its centre, so at one contact the normal impulse, the twist
+about the normal and the motion in the tangent plane do not affect each other. In that plane call
+the centre's velocity `glide`, and call spin × normal `roll`. The contact point slips at
+glide − roll. Friction F, the rolling torque T and the sand's force S change them by
+
+    Δglide = F + S        k·Δroll = T − F
+
+so the momentum glide + k·roll is changed by T + S alone. If the contact grips, that momentum gives
+the common speed, and the speed gives F. A lone gripping contact is therefore solved in one pass.
+
+A kick goes through the stages in this file's order: warm start, prepare, solve, store.
+"""
+
+import math
+
+from .. import tolerances
+from ..jit.compiler import compiled, inlined
+from ..jit.records import Rows
+from ..jit.vector import ZERO, Vec, capped, clamp, cross, dot, square, tangential
+from ..types import Contact, Model, Simulation, Velocities
+from .laws import material_of, size_footprint, slip_at
+
+
+@inlined
+def is_loaded(contact: Contact) -> bool:
+    return contact.touching and contact.impulses.normal > 0.0
+
+
+@inlined
+def forget_impulses(contact: Contact) -> None:
+    """Start afresh. A contact slides until a solve finds that it grips."""
+    impulses = contact.impulses
+    impulses.normal = impulses.twist = 0.0
+    impulses.friction = impulses.rolling = impulses.sand = ZERO
+    contact.sliding = contact.was_sliding = True
+
+
+@inlined
+def warm_start(sim: Simulation, contacts: Rows[Contact], dt: float) -> float:
+    """Scale the last solve's impulses to `dt`, as a first guess. Returns the normal ones' sum."""
+    # A much shorter solve's impulses are mostly its tolerance, so they are not scaled up.
+    scale = 0.0 if sim.stale or dt > 8.0 * sim.solved_for else dt / sim.solved_for
+    sim.stale, sim.solved_for = False, dt
+    total = 0.0
+    for contact in contacts:
+        if contact.touching:
+            j = contact.impulses
+            if scale != 1.0:
+                j.normal, j.twist, j.sand = scale * j.normal, scale * j.twist, scale * j.sand
+                j.friction, j.rolling = scale * j.friction, scale * j.rolling
+            total += j.normal
+    return total
+
+
+@inlined
+def prepare(model: Model, contact: Contact, velocity: Vec, spin: Vec, fast: float) -> None:
+    """Fix the direction and the speed-dependent size of each resistance for one solve.
+
+    A motion that is too `fast` to stop within the solve is opposed along its heading at the given
+    velocities, the step's start or its end, which makes the step second order. A slower one is
+    opposed along wherever it ends up, which lets it stop exactly.
+    """
+    material, normal, c = material_of(model, contact), contact.here.normal, contact.constraint
+    roll = cross(spin, normal)
+    roll_speed = math.sqrt(square(roll))
+    c.rolling_lever = material.b0 + material.b1 * roll_speed
+    c.rolls_fast = roll_speed > fast
+    if c.rolls_fast:
+        c.roll_heading = (1.0 / roll_speed) * roll
+    c.slips_fast = c.glides_fast = False
+    if contact.sliding:
+        slip = slip_at(normal, velocity, spin)
+        if square(slip) > fast * fast:
+            c.slips_fast, c.slip_heading = True, (1.0 / math.sqrt(square(slip))) * slip
+    if material.granular:
+        glide = tangential(velocity, normal)
+        c.speed_squared = square(glide)
+        if c.speed_squared > fast * fast:
+            c.glides_fast, c.glide_heading = True, (1.0 / math.sqrt(c.speed_squared)) * glide
+    c.mu = material.mu_k if c.slips_fast else material.mu_s
+
+
+@inlined
+def prepare_collision(model: Model, contact: Contact) -> None:
+    """Set a contact up for an impact with e = e_t = 0, in which only friction resists."""
+    forget_impulses(contact)
+    c, footprint = contact.constraint, contact.footprint
+    c.normal_bias, c.slip_bias = 0.0, ZERO
+    c.mu, c.rolling_lever = material_of(model, contact).mu_k, 0.0
+    c.slips_fast = c.rolls_fast = c.glides_fast = False
+    footprint.load = footprint.twist_lever = footprint.sand_bearing = footprint.sand_drag = 0.0
+
+
+@inlined
+def _normal_shortfall(contact: Contact, velocity: Vec) -> float:
+    """What to add to the normal impulse. A contact can push but never pull."""
+    wanted = contact.constraint.normal_bias - dot(velocity, contact.here.normal)
+    return max(wanted, -contact.impulses.normal)
+
+
+@inlined
+def _normals_hold(contacts: Rows[Contact], velocity: Vec, within: float) -> bool:
+    for contact in contacts:
+        if contact.touching and abs(_normal_shortfall(contact, velocity)) > within:
+            return False
+    return True
+
+
+@inlined
+def _sweep_normals(contacts: Rows[Contact], velocity: Vec) -> Vec:
+    for contact in contacts:
+        if contact.touching:
+            contact.impulses.normal_change = change = _normal_shortfall(contact, velocity)
+            contact.impulses.normal += change
+            velocity = velocity + change * contact.here.normal
+    return velocity
+
+
+@inlined
+def _are_oblique(contacts: Rows[Contact]) -> bool:
+    for i in range(1, len(contacts)):
+        if contacts[i].touching:
+            for j in range(i):
+                cosine = dot(contacts[i].here.normal, contacts[j].here.normal)
+                if contacts[j].touching and abs(cosine) > tolerances.OBLIQUE:
+                    return True
+    return False
+
+
+@inlined
+def _extrapolate(contacts: Rows[Contact], velocity: Vec) -> Vec:
+    """The normals of a wedge nearly undo each other, so each sweep makes the same small changes
+    again. Add at once the multiple of them that the sweeps are heading for.
+    """
+    net, wanted, size, most = ZERO, 0.0, 0.0, math.inf
+    for contact in contacts:
+        if contact.touching:
+            normal, change = contact.here.normal, contact.impulses.normal_change
+            net, size = net + change * normal, size + abs(change)
+            wanted += change * (contact.constraint.normal_bias - dot(velocity, normal))
+            if change < 0.0:
+                most = min(most, -contact.impulses.normal / change)
+    if square(net) <= (tolerances.PARALLEL * size) ** 2:
+        return velocity
+    multiple = clamp(wanted / square(net), 0.0, most)
+    for contact in contacts:
+        if contact.touching:
+            j = contact.impulses
+            j.normal = max(0.0, j.normal + multiple * j.normal_change)
+    return velocity + multiple * net
+
+
+@compiled
+def _solve_oblique_normals(sim: Simulation, contacts: Rows[Contact], velocity: Vec) -> Vec:
+    """Finish what one sweep does for normals at right angles, or friction would act on the rest."""
+    for _ in range(tolerances.OBLIQUE_SWEEPS):
+        if _normals_hold(contacts, velocity, 0.01 * tolerances.ROUNDING):
+            break
+        velocity = _extrapolate(contacts, _sweep_normals(contacts, velocity))
+        velocity = _sweep_normals(contacts, velocity)
+        sim.effort += len(contacts)
+    return velocity
+
+
+@inlined
+def _oppose(motion: Vec, limit: float, is_fast: bool, heading: Vec) -> Vec:
+    """The impulse, up to `limit`, against the momentum `motion`. It never reverses it."""
+    if is_fast:
+        return -clamp(dot(motion, heading), 0.0, limit) * heading
+    return -capped(motion, limit)
+
+
+@inlined
+def _solve_tangent_plane(
+    model: Model, contact: Contact, glide: Vec, roll: Vec, dt: float
+) -> tuple[Vec, Vec, Vec, bool]:
+    """F, T and S from the motion without this contact's own, and whether they are exact."""
+    k, c, j, footprint = model.k, contact.constraint, contact.impulses, contact.footprint
+    friction_limit, rolling_limit = c.mu * j.normal, c.rolling_lever * j.normal
+    sand_limit = dt * (footprint.sand_bearing + footprint.sand_drag * c.speed_squared)
+    sand = ZERO
+    if not c.slips_fast:
+        momentum = glide + k * roll
+        brake = _oppose(momentum, rolling_limit + sand_limit, c.rolls_fast, c.roll_heading)
+        if sand_limit > 0.0:
+            sand = (sand_limit / (rolling_limit + sand_limit)) * brake
+        friction = model.rolling_share * (momentum + brake) - glide - sand
+        # Static friction holds while the needed impulse fits the cone.
+        if square(friction) <= friction_limit * friction_limit:
+            contact.sliding = False
+            return friction, brake - sand, sand, True
+    needed = (k * model.rolling_share) * (glide + j.sand - roll - model.inverse_k * j.rolling)
+    contact.sliding = c.slips_fast or square(needed) > friction_limit * friction_limit
+    friction = _oppose(needed, friction_limit, c.slips_fast, c.slip_heading)
+    rolling = _oppose(k * roll - friction, rolling_limit, c.rolls_fast, c.roll_heading)
+    if sand_limit > 0.0:
+        sand = _oppose(glide + friction, sand_limit, c.glides_fast, c.glide_heading)
+    return friction, rolling, sand, False
+
+
+@inlined
+def _drop_to_kinetic(sim: Simulation, contacts: Rows[Contact]) -> bool:
+    """Give μk to each contact that μs could not hold. Returns whether there was one."""
+    dropped = False
+    for contact in contacts:
+        if contact.touching and contact.sliding:
+            mu_k = material_of(sim.model, contact).mu_k
+            dropped |= contact.constraint.mu > mu_k and is_loaded(contact)
+            contact.constraint.mu = mu_k
+    return dropped
+
+
+@inlined
+def solve(
+    sim: Simulation, contacts: Rows[Contact], velocity: Vec, spin: Vec, dt: float, tolerance: float
+) -> Velocities:
+    """Apply the touching contacts' impulses over `dt`, which is zero in a collision."""
+    model, inverse_k = sim.model, sim.model.inverse_k
+    per_second = 1.0 / dt if dt > 0.0 else 0.0
+    touching, enough = 0, tolerance * tolerance
+    for contact in contacts:
+        if contact.touching:
+            touching += 1
+            normal, j = contact.here.normal, contact.impulses
+            velocity = velocity + (j.normal * normal + j.friction + j.sand)
+            spin = spin + inverse_k * (cross(normal, j.rolling - j.friction) + j.twist * normal)
+
+    passes, oblique = 0, touching > 1 and _are_oblique(contacts)
+    while touching:
+        settled, exact = True, False
+        # Normals go first, so that they carry whatever friction need not.
+        velocity = _sweep_normals(contacts, velocity)
+        if oblique:
+            velocity = _solve_oblique_normals(sim, contacts, velocity)
+        for contact in contacts:
+            if not contact.touching:
+                continue
+            normal, j = contact.here.normal, contact.impulses
+            load = j.normal * per_second
+            if abs(load - contact.footprint.load) > tolerances.LOAD_CHANGE * load:
+                size_footprint(model, contact, load)
+            own_force, own_torque = j.friction + j.sand, j.rolling - j.friction
+            glide = tangential(velocity, normal) - own_force
+            roll = cross(spin, normal) + (contact.constraint.slip_bias - inverse_k * own_torque)
+            friction, rolling, sand, exact = _solve_tangent_plane(model, contact, glide, roll, dt)
+            twist_limit = contact.footprint.twist_lever * j.normal
+            twist = clamp(j.twist - model.k * dot(spin, normal), -twist_limit, twist_limit)
+
+            force, torque = friction + sand - own_force, rolling - friction - own_torque
+            more_twist = twist - j.twist
+            velocity = velocity + force
+            spin = spin + inverse_k * (cross(normal, torque) + more_twist * normal)
+            j.friction, j.rolling, j.sand, j.twist = friction, rolling, sand, twist
+            if settled and not (exact and touching == 1):
+                settled = square(force) + square(torque) + more_twist * more_twist <= enough
+        if exact and touching == 1:
+            break
+        passes += 1
+        sim.effort += len(contacts)
+        settled = settled and _normals_hold(contacts, velocity, tolerance)
+        if settled or passes >= tolerances.PASSES:
+            if not _drop_to_kinetic(sim, contacts):
+                break
+            passes = 0
+
+    if touching and square(velocity) + square(spin) < tolerances.ROUNDING**2:
+        return Velocities(ZERO, ZERO)
+    return Velocities(velocity, spin)
+
+
+@inlined
+def store(sim: Simulation, contact: Contact) -> None:
+    """Keep whether a contact slid in a solve that has been accepted."""
+    # Two contacts can press on each other through friction. When one regains its grip, start
+    # afresh, so that this stress does not outlive the slide that made it.
+    if contact.was_sliding and not contact.sliding:
+        sim.stale = True
+    contact.was_sliding = contact.sliding

@@ -1,0 +1,148 @@
+"""Following the surfaces through a step: curvature, impacts ahead, touching and parting."""
+
+import math
+
+from .. import tolerances
+from ..jit.compiler import inlined, leading
+from ..jit.records import Rows
+from ..jit.vector import ZERO, Vec, cross, dot, square, tangential
+from ..types import Contact, Model, Simulation, World
+from .impact import collide
+from .solver import forget_impulses, is_loaded
+
+
+@inlined
+def _set_biases(contact: Contact, spin: Vec, sag: float, h: float) -> None:
+    """Ask a contact to keep its gap over the drift, and to grip at the drift's middle.
+
+    `sag` is how far the surface falls away from its tangent plane in that time.
+    """
+    normal, c = contact.here.normal, contact.constraint
+    c.normal_bias = -sag / h
+    c.slip_bias = (0.5 * h * dot(spin, normal)) * cross(normal, contact.normal_rate)
+
+
+@inlined
+def predict_curvature(sim: Simulation, contacts: Rows[Contact], h: float) -> None:
+    """Expect each normal to go on turning as it did in the last step."""
+    for contact in contacts:
+        if contact.touching:
+            contact.constraint.normal_bias, contact.constraint.slip_bias = 0.0, ZERO
+            if square(contact.normal_rate) > 0.0:
+                sag = 0.5 * h * h * dot(sim.body.velocity, contact.normal_rate)
+                _set_biases(contact, sim.body.spin, sag, h)
+
+
+@inlined
+def correct_curvature(sim: Simulation, contacts: Rows[Contact], velocity: Vec, h: float) -> None:
+    """Use the curvature that a trial drift at `velocity` has met."""
+    for contact in contacts:
+        here, ahead = contact.here, contact.ahead
+        contact.normal_rate = (1.0 / h) * (ahead.normal - here.normal)
+        sag = ahead.gap - here.gap - h * dot(velocity, here.normal)
+        _set_biases(contact, sim.body.spin, sag, h)
+
+
+@inlined
+def _position_error(contact: Contact) -> float:
+    """How far from a touched surface the drift ends. Only an unloaded contact may open."""
+    here, ahead = contact.here, contact.ahead
+    if contact.impulses.normal == 0.0:
+        return here.gap - ahead.gap
+    if square(ahead.normal - here.normal) > tolerances.SHARPEST_TURN**2:
+        return math.inf
+    return abs(ahead.gap - here.gap)
+
+
+@inlined
+def _time_of_impact(model: Model, contact: Contact, velocity: Vec, h: float) -> float:
+    """When the parabola through a free contact's gaps reaches the surface, or else `h`."""
+    gap, speed = contact.here.gap, dot(velocity, contact.here.normal)
+    lowest = min(contact.ahead.gap, gap + speed * h)
+    if lowest >= 0.0 or contact.ahead.hidden:
+        return h
+    # A hop lower than a touch must land where it left. Landing deeper would feed the next hop.
+    is_hop = gap <= model.touch and speed > 0.0
+    deepest = min(gap, -model.touch * (tolerances.CLOSED if is_hop else 1.0))
+    if lowest >= deepest:
+        return h
+    curve = (contact.ahead.gap - gap - speed * h) / (h * h)
+    if contact.ahead.gap >= deepest:  # It ends outside, but may have cut a corner on the way.
+        turns_in_time = -speed < 2.0 * curve * h
+        if not (turns_in_time and gap - speed * speed / (4.0 * curve) < deepest):
+            return h
+    gap = max(gap, 0.0)
+    root = math.sqrt(max(speed * speed - 4.0 * curve * gap, 0.0))
+    time = 2.0 * gap / (root - speed) if speed < 0.0 else (speed + root) / (-2.0 * curve)
+    return time if time < h else 0.5 * h
+
+
+@inlined
+def check_drift(sim: Simulation, contacts: Rows[Contact], h: float) -> tuple[float, float]:
+    """The time of the first impact, or else `h`, and the worst position error, in touches."""
+    first, worst = h, 0.0
+    for contact in contacts:
+        if contact.touching:
+            contact.position_error = _position_error(contact)
+            worst = max(worst, contact.position_error)
+        else:
+            first = min(first, _time_of_impact(sim.model, contact, sim.body.velocity, h))
+    return first, worst / sim.model.touch
+
+
+@inlined
+def carry_contacts(sim: Simulation, contacts: Rows[Contact], h: float) -> None:
+    """Make the manifolds ahead the manifolds here, and turn the impulses with them."""
+    for contact in contacts:
+        here, ahead, j = contact.here, contact.ahead, contact.impulses
+        turned = ahead.normal - here.normal
+        contact.normal_rate = ZERO
+        if contact.touching:
+            # A surface that no step could follow is let go, and met again as an impact.
+            followed = contact.position_error <= sim.model.touch and not ahead.hidden
+            contact.touching = followed and (j.normal > 0.0 or ahead.gap <= sim.model.touch)
+            contact.constraint.normal_bias, contact.constraint.slip_bias = 0.0, ZERO
+            if square(turned) > 0.0:
+                contact.normal_rate = (1.0 / h) * turned
+                j.friction = tangential(j.friction, ahead.normal)
+                j.rolling = tangential(j.rolling, ahead.normal)
+                j.sand = tangential(j.sand, ahead.normal)
+            if ahead.surface != here.surface:
+                contact.footprint.load = -1.0
+        here.gap, here.normal = ahead.gap, ahead.normal  # Faster than copying the record.
+        here.surface, here.hidden = ahead.surface, ahead.hidden
+
+
+@inlined
+def project_position(sim: Simulation, contacts: Rows[Contact]) -> None:
+    """Move the ball by what the drift missed. An impulse could not: the other contacts' grip would
+    fight it, and make a resting ball tremble.
+    """
+    for contact in contacts:
+        if is_loaded(contact) and abs(contact.here.gap) > tolerances.CLOSED * sim.model.touch:
+            shift = -contact.here.gap * contact.here.normal
+            sim.body.position = sim.body.position + shift
+            for other in contacts:
+                other.here.gap += dot(shift, other.here.normal)
+
+
+@inlined
+def meet_surfaces(world: World) -> None:
+    """Release the contacts that open, take up those that close, and resolve any impact."""
+    sim = world.simulation[0]
+    contacts: Rows[Contact] = leading(world.contacts, sim.contact_count)
+    velocity, struck = sim.body.velocity, False
+    for contact in contacts:
+        if is_loaded(contact):
+            continue
+        speed = dot(velocity, contact.here.normal)
+        in_reach = contact.here.gap <= sim.model.touch and not contact.here.hidden
+        if in_reach and not contact.touching:
+            struck |= speed < -tolerances.ROUNDING
+            forget_impulses(contact)
+            contact.footprint.load = -1.0
+        contact.touching = in_reach and speed <= tolerances.PARTING
+    if struck:
+        for contact in contacts:
+            contact.touching |= contact.here.gap <= sim.model.touch and not contact.here.hidden
+        collide(sim, contacts, world.impacts)

@@ -1,0 +1,1 @@
+"""What lets plain Python functions be compiled. There is no physics here."""

@@ -1,0 +1,178 @@
+"""How the engine is compiled and cached. Only this file knows numba, and it uses its internals."""
+
+import hashlib
+import pickle
+import sys
+import typing
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar, cast
+
+import numba
+from numba.core import cgutils, config, serialize, types
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.typing.templates import infer_global
+from numba.extending import intrinsic, models, overload, register_model
+from numba.misc.appdirs import AppDirs
+
+from .records import Integers, Matrix, Record, Rows, view
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_ENGINE = Path(__file__).parents[1]
+_NOTICE = "labphys: compiling the engine. This takes a few seconds, once."
+_print_once = cache(print)
+# No fastmath: a replay must give the same bits. The engine allocates nothing, so it can do without
+# numba's reference counts.
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_TYPES: dict[Any, Any] = {float: types.float64, int: types.int64, bool: types.boolean}
+_TYPES |= {Integers: types.int64[::1], Matrix: types.float64[:, ::1]}
+
+
+def compiled(function: Callable[P, T], *, inline: bool = False) -> Callable[P, T]:
+    """Let compiled code call a function. Called from Python, it is still plain Python."""
+    if not config.DISABLE_JIT:
+        dispatcher = numba.njit(no_cpython_wrapper=True, forceinline=inline, **_OPTIONS)(function)
+        vars(function)["dispatcher"] = dispatcher  # numba's reference is a weak one.
+        infer_global(function, types.Dispatcher(dispatcher))
+    return function
+
+
+def inlined(function: Callable[P, T]) -> Callable[P, T]:
+    """Like `compiled`, for a function whose call would cost more than its work."""
+    return compiled(function, inline=True)
+
+
+def spliced(function: Callable[P, T]) -> Callable[P, T]:
+    """For a large function with one caller. Otherwise each level of calls compiles it again."""
+    return cast("Callable[P, T]", numba.njit(inline="always")(function))
+
+
+def entry(function: Callable[P, T]) -> Callable[P, T]:
+    """Compile a function that Python calls, on first use, for its annotated types alone.
+
+    Arguments are not checked against those types, which saves microseconds on every call. With
+    NUMBA_DISABLE_JIT=1 nothing is compiled, and a debugger can step through the engine.
+    """
+    hints = [hint for name, hint in function.__annotations__.items() if name != "return"]
+    machine_code = cache(lambda: _load_or_compile(function, hints))
+
+    def call(*arguments: Any) -> Any:
+        return machine_code().entry_point(*arguments)
+
+    def interpret(*arguments: Any) -> Any:
+        return cast("Any", function)(*map(view, hints, arguments))
+
+    return cast("Callable[P, T]", wraps(function)(interpret if config.DISABLE_JIT else call))
+
+
+def compile_operator(operation: Any, function: Any, *operands: type) -> None:
+    """Let compiled code use an operator on a named tuple, whose methods numba does not see."""
+    wanted = tuple(map(_numba_type, operands))
+    define = overload(operation, {"forceinline": True}, strict=False)
+    define(lambda *given: function if given == wanted else None)
+
+
+def _shorten(_: Any, rows: Any, count: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        array = context.make_array(rows)(context, builder, given[0])
+        array.nitems, array.shape = given[1], cgutils.pack_array(builder, given[1:])
+        return array._getvalue()
+
+    return rows(rows, count), emit
+
+
+# rows[:count], without the checks of a slice, which would add a tenth to a step.
+leading: Any = (lambda rows, count: rows[:count]) if config.DISABLE_JIT else intrinsic(_shorten)
+
+
+class _RecordType(types.Record):  # type: ignore[misc]
+    """numba's record type, except that a field which numpy sees as an array reads as a tuple."""
+
+    dtype = property(lambda self: self._dtype)
+
+    def __init__(self, record: type[Record]) -> None:
+        self._dtype = record.dtype
+        fields = [
+            (name, {"type": _numba_type(hint), "offset": record.offset(name)})
+            for name, hint in record.__annotations__.items()
+        ]
+        super().__init__(fields, record.dtype.itemsize, aligned=True)
+        self.name = record.__name__
+
+
+register_model(_RecordType)(models.RecordModel)
+
+
+def _numba_type(hint: Any) -> Any:
+    if hint in _TYPES:
+        return _TYPES[hint]
+    if typing.get_origin(hint) is Rows:
+        return types.Array(_numba_type(typing.get_args(hint)[0]), 1, "C")
+    if issubclass(hint, Record):
+        return _RecordType(hint)
+    return types.BaseTuple.from_types(list(map(_numba_type, hint.__annotations__.values())), hint)
+
+
+def _digest(*parts: Any) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def _load_or_compile(function: Any, hints: list[Any]) -> Any:
+    """numba's own cache misses a change in a callee, and ignores a folder that it cannot write to.
+
+    This one goes by the contents of the whole engine. It reads the installation's folder or the
+    user's, so one compilation by the owner serves everyone, and writes to the first that it can.
+    """
+    own = f"labphys-{_digest(str(_ENGINE))}"
+    shared = Path(config.CACHE_DIR, own) if config.CACHE_DIR else _ENGINE / "__pycache__"
+    folders = shared, Path(AppDirs("numba", False).user_cache_dir, own)
+    contents = _digest(numba.__version__, *map(Path.read_bytes, sorted(_ENGINE.rglob("*.py"))))
+    with global_compiler_lock:
+        dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+        context = dispatcher.targetctx
+        context.refresh()
+        processor = _digest(context.codegen().magic_tuple())
+        stem = f"{function.__name__}.{sys.implementation.cache_tag}.{processor}"
+        for folder in folders:
+            with suppress(OSError, EOFError, pickle.UnpicklingError):
+                saved = pickle.loads((folder / f"{stem}.{contents}.nbc").read_bytes())
+                return CompileResult._rebuild(context, *saved)
+        with _notice():
+            dispatcher.compile(tuple(map(_numba_type, hints)))
+        (result,) = dispatcher.overloads.values()
+        for folder in folders:
+            with suppress(OSError):
+                _save(folder, stem, contents, serialize.dumps(result._reduce()))
+                break
+        return result
+
+
+def _save(folder: Path, stem: str, contents: str, code: bytes) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for outdated in folder.glob(f"{stem}.*.nbc"):
+        outdated.unlink(missing_ok=True)
+    unfinished = folder / f"{stem}.{uuid.uuid4().hex}.tmp"  # Another process may be reading.
+    unfinished.write_bytes(code)
+    unfinished.replace(folder / f"{stem}.{contents}.nbc")
+
+
+@contextmanager
+def _notice() -> Iterator[None]:
+    """Explain the wait. In a notebook the line is gone when the wait is over."""
+    ipython, shown = sys.modules.get("IPython"), None
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
+        html = {"text/html": f"<i>{_NOTICE}</i>"}
+        shown = ipython.display.display(html, raw=True, display_id=True)
+    else:
+        _print_once(_NOTICE, file=sys.stderr)
+    try:
+        yield
+    finally:
+        if shown:
+            shown.update({"text/html": ""}, raw=True)

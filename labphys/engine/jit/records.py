@@ -1,0 +1,90 @@
+"""Annotated classes that name the fields of numpy records, for compiled code to read by name."""
+
+import typing
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+Matrix = NDArray[np.float64]
+
+_SCALARS = {float: np.float64, int: np.int64, bool: np.bool_}
+
+
+class Record:
+    """A field is a float, an int, a bool, a named tuple of floats or another record."""
+
+    dtype: ClassVar[np.dtype[np.void]]
+    _in_order: ClassVar[Any]
+
+    def __init__(self, row: Any) -> None:
+        self._row = row
+
+    def __init_subclass__(cls) -> None:
+        fields = [(name, _field_dtype(hint)) for name, hint in cls.__annotations__.items()]
+        cls.dtype = np.dtype(fields, align=True)
+        cls._in_order = itemgetter(*cls.__annotations__)
+        for name, hint in cls.__annotations__.items():
+            setattr(cls, name, _field(name, hint))
+
+    @classmethod
+    def zeros(cls, count: int) -> Any:
+        return np.zeros(count, cls.dtype)
+
+    @classmethod
+    def row(cls, **values: Any) -> tuple[Any, ...]:
+        """Every field's value, in the order that numpy takes them."""
+        return cls._in_order(values)  # type: ignore[no-any-return]
+
+    @classmethod
+    def offset(cls, name: str) -> int:
+        assert cls.dtype.fields
+        return cls.dtype.fields[name][1]
+
+
+R = TypeVar("R", bound=Record)
+
+
+class Rows(Generic[R]):
+    """The annotation for a contiguous array of records, and plain Python's view of one."""
+
+    def __init__(self, record: type[R], array: Any) -> None:
+        self._record, self._array = record, array
+
+    def __len__(self) -> int:
+        return len(self._array)
+
+    def __getitem__(self, index: int) -> R:
+        part = self._array[index]  # `leading` also takes a slice.
+        return cast("R", Rows(self._record, part) if part.ndim else self._record(part))
+
+    def __iter__(self) -> Iterator[R]:
+        return map(self._record, self._array)
+
+    def __setitem__(self, index: int, row: R) -> None:
+        self._array[index] = row._row
+
+
+def view(hint: Any, value: Any) -> Any:
+    """What compiled code sees of `value`, for plain Python. Writing to it changes `value`."""
+    if not isinstance(hint, type):
+        return Rows(typing.get_args(hint)[0], value) if typing.get_origin(hint) is Rows else value
+    make: Any = hint
+    is_tuple = issubclass(hint, tuple)
+    return make(*map(view, hint.__annotations__.values(), value)) if is_tuple else make(value)
+
+
+def _field(name: str, hint: Any) -> property:
+    def write(record: Record, value: Any) -> None:
+        record._row[name] = value._row if isinstance(value, Record) else value
+
+    return property(lambda record: view(hint, record._row[name]), write)
+
+
+def _field_dtype(hint: Any) -> Any:
+    if hint in _SCALARS:
+        return _SCALARS[hint]
+    return hint.dtype if issubclass(hint, Record) else (np.float64, len(hint._fields))

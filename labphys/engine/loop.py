@@ -1,0 +1,150 @@
+"""The engine's entry points: place the ball, and advance it by ticks, steps and splits."""
+
+import math
+
+from . import tolerances
+from .collision.neighbours import gather_neighbours, has_left_neighbours
+from .collision.shapes import look_ahead
+from .dynamics.energy import potential_energy
+from .dynamics.integrator import step
+from .dynamics.tracking import meet_surfaces
+from .jit.compiler import entry, inlined, leading, spliced
+from .jit.records import Matrix, Rows
+from .jit.vector import UP, Vec, length, renormalized, square
+from .outcome import judge
+from .recording import record_forces, record_state, tally
+from .steering import autopilot_tilt
+from .types import FLOOR, RUNNING, TIMEOUT, Sample, Simulation, World
+
+_PLACING_ITERATIONS = 8  # Newton's method reaches rounding in three or four.
+
+
+@entry
+def place(world: World, on_floor: bool) -> int:
+    """Measure the ball's surroundings, after lowering it onto the floor if asked."""
+    sim, floor = world.simulation[0], world.contacts[0]
+    body = sim.body
+    sim.goal_since, sim.longest, sim.stale = math.inf, 1.0, True
+    gather_neighbours(world)
+    floor.here.normal = UP
+    for _ in range(_PLACING_ITERATIONS):
+        look_ahead(world, body.position, 0.0)
+        floor.here = floor.ahead
+        if on_floor and floor.here.surface == FLOOR:
+            body.position = body.position - (floor.here.gap / floor.here.normal.z) * UP
+    for contact in leading(world.contacts, sim.contact_count):
+        contact.here = contact.ahead
+    return sim.contact_count
+
+
+@entry
+def advance(world: World, tilts: Matrix, samples: Rows[Sample], first_tick: int, stop: int) -> bool:
+    """Run until tick `stop` or the run's end, and return True; or return False to be called again.
+
+    Row n of `tilts` and of `samples` belongs to tick first_tick + n. The autopilot writes its
+    tilts there. The state reached goes in the row after the last tick begun. With one row,
+    `samples` gets that state alone.
+    """
+    sim, keeps_rows = world.simulation[0], len(samples) > 1
+    impact_room = len(world.impacts) - tolerances.BOUNCES_AT_ONCE - 2 * len(world.contacts)
+    sim.effort = 0
+    # A call may end inside a tick or a step. The next takes each loop up where it was left.
+    while sim.outcome == RUNNING and (sim.steps_left > 0 or sim.tick < stop):
+        if sim.steps_left == 0:
+            _begin_tick(world, tilts, sim.tick - first_tick)
+            if keeps_rows:
+                record_state(samples[sim.tick - 1 - first_tick], sim)
+        sample = samples[sim.tick - 1 - first_tick if keeps_rows else 0]
+
+        while sim.outcome == RUNNING and sim.steps_left > 0:
+            steps_done = sim.tick * sim.model.substeps - sim.steps_left
+            step_end = _begin_step(sim, steps_done)
+
+            while sim.outcome == RUNNING and sim.time_left > 0.0:
+                if sim.effort > tolerances.EFFORT_PER_CALL or sim.impact_count > impact_room:
+                    return False
+                _advance_split(world, sample, step_end)
+
+            sim.steps_left -= 1
+            if sim.outcome == RUNNING and sim.time >= sim.model.duration:
+                sim.outcome = TIMEOUT
+
+    sample = samples[sim.tick - first_tick if keeps_rows else 0]
+    record_state(sample, sim)
+    record_forces(sample, sim, world.contacts)
+    return True
+
+
+@spliced
+def _begin_tick(world: World, tilts: Matrix, row: int) -> None:
+    sim = world.simulation[0]
+    if len(world.route):
+        tilts[row, 0], tilts[row, 1] = autopilot_tilt(world)
+    _tilt(sim, tilts[row, 0], tilts[row, 1])
+    sim.body.orientation = renormalized(sim.body.orientation)
+    sim.tick, sim.steps_left, sim.forces_due = sim.tick + 1, sim.model.substeps, True
+
+
+@inlined
+def _tilt(sim: Simulation, x: float, y: float) -> None:
+    """Lean gravity. What that does to the potential energy is the work of tilting."""
+    if sim.tick > 0 and x == sim.tilt_x and y == sim.tilt_y:
+        return
+    before, g = potential_energy(sim), sim.model.gravity
+    degrees = math.sqrt(x * x + y * y)
+    lean = g * math.sin(math.radians(degrees)) / degrees if degrees > 0.0 else 0.0
+    sim.gravity = Vec(lean * x, lean * y, -g * math.cos(math.radians(degrees)))
+    sim.tilt_x, sim.tilt_y, sim.asleep = x, y, False
+    if sim.tick > 0:
+        sim.ledger.tilt_work += potential_energy(sim) - before
+
+
+@inlined
+def _begin_step(sim: Simulation, steps_done: int) -> float:
+    """Start a step, unless one is under way, and return when it ends."""
+    rate, duration = float(tolerances.TICK_RATE * sim.model.substeps), sim.model.duration
+    end = (steps_done + 1) / rate
+    if sim.time_left == 0.0:
+        sim.time_left = 1.0 / rate if end <= duration else duration - sim.time
+        sim.shortest, sim.bounces = tolerances.SHORTEST_STEP, 0
+    return min(end, duration)
+
+
+@inlined
+def _longest_split(sim: Simulation) -> float:
+    """What is left of this step, in equal parts that each move the ball by at most a stride."""
+    model, h = sim.model, sim.time_left
+    stride = tolerances.STRIDE * model.radius
+    spare, is_endless = stride - h * h * model.gravity, sim.layout.width == math.inf
+    is_slow = spare > 0.0 and h * h * square(sim.body.velocity) <= spare * spare
+    if h <= sim.longest and (is_slow or is_endless):
+        return h
+    distance = 0.0 if is_endless else h * (length(sim.body.velocity) + h * model.gravity)
+    return h / math.ceil(max(distance / stride, h / sim.longest))
+
+
+@spliced
+def _advance_split(world: World, sample: Sample, step_end: float) -> None:
+    """Go on to the step's end, or as far toward it as the surfaces allow."""
+    sim, contacts = world.simulation[0], world.contacts
+    if sim.time == 0.0:
+        sim.tally.top_speed = length(sim.body.velocity)
+        meet_surfaces(world)
+        judge(sim, contacts[0])
+
+    if sim.asleep:
+        h = sim.time_left
+        if sim.forces_due:
+            record_forces(sample, sim, contacts)
+    else:
+        if has_left_neighbours(world):
+            gather_neighbours(world)
+        h = step(world, _longest_split(sim), sample)
+    sim.time_left = sim.time_left - h if sim.time_left - h > tolerances.SLIVER else 0.0
+    sim.time = step_end - sim.time_left
+    sim.effort += 1
+
+    tally(sim, sample)
+    if not sim.asleep:
+        meet_surfaces(world)
+    judge(sim, contacts[0])
