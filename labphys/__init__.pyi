@@ -1,13 +1,22 @@
 from . import boards, box, plot
 from .boards.board import Board, load_board
-from .boards.shapes import Bump, Goal, Hole, Wall
+from .boards.curve import Curve
+from .boards.setup import Setup
+from .boards.shapes import Bump, Extruded, Fence, Goal, Hole, Patch, Revolved, Turntable, Wall
 from .checks import InputError
 from .control.autopilot import Autopilot
 from .control.planning import NoRouteError
 from .game.game import Game
 from .materials import parameters
-from .materials.properties import Ball, Surface
-from .materials.registry import add_ball, load_ball, save_ball
+from .materials.properties import Ball, Material, Surface
+from .materials.registry import (
+    add_ball,
+    add_material,
+    load_ball,
+    load_material,
+    save_ball,
+    save_material,
+)
 from .measurement.fitting import Fit, fit
 from .measurement.reading import MeasurementWarning, read_bounces, read_track
 from .runs.loading import load
@@ -22,19 +31,28 @@ __all__ = [
     "Ball",
     "Board",
     "Bump",
+    "Curve",
+    "Extruded",
+    "Fence",
     "Fit",
     "Game",
     "Goal",
     "Hole",
     "InputError",
+    "Material",
     "MeasurementWarning",
     "NoRouteError",
+    "Patch",
+    "Revolved",
     "Run",
     "Scenario",
+    "Setup",
     "State",
     "Surface",
+    "Turntable",
     "Wall",
     "add_ball",
+    "add_material",
     "boards",
     "box",
     "combinations",
@@ -42,12 +60,14 @@ __all__ = [
     "load",
     "load_ball",
     "load_board",
+    "load_material",
     "parameters",
     "plot",
     "read_bounces",
     "read_track",
     "rerun",
     "save_ball",
+    "save_material",
     "simulate",
     "sweep",
 ]

@@ -14,7 +14,8 @@ import numpy as np
 
 from . import checks
 from .boards.board import Board
-from .boards.shapes import Pair, Wall
+from .boards.lengths import Pair
+from .boards.shapes import Wall
 from .checks import InputError, Range, checked
 from .engine.tolerances import TICK_RATE
 from .runs.run import Run

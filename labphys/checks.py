@@ -81,6 +81,23 @@ def one_of(kind: str, known: Iterable[str]) -> Any:
     return pydantic.BeforeValidator(lambda name: choice(kind, name, known))
 
 
+def by_kind(*kinds: Any) -> Any:
+    """The annotation for one of these classes. In a file, an entry's "kind" says which."""
+    named = {each.kind: each for each in kinds}
+
+    def made(given: Any) -> Any:
+        if isinstance(given, kinds):
+            return given
+        if not isinstance(given, dict):
+            names = ", ".join(each.__name__ for each in kinds)
+            raise InputError(f"must be one of {names}, not {shown(given)}.")
+        entries = {key: value for key, value in given.items() if key != "kind"}
+        kind = named[choice("kind", given.get("kind"), named)]
+        return _adapter(kind).validate_python(entries, strict=False)
+
+    return pydantic.PlainValidator(made)
+
+
 def _describe(problem: Any, names: Sequence[str]) -> str:
     """`names` are for the arguments that were given by position."""
     path = list(problem["loc"])

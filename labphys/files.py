@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO, cast
 
@@ -158,7 +159,19 @@ def write_text(path: Target | TextIO, pieces: Iterable[str]) -> None:
         file.writelines(piece.encode() for piece in pieces)
 
 
-def write_json(path: Target, document: dict[str, Any]) -> None:
+def document(value: Any) -> Any:
+    """A dataclass as the lists and dictionaries of a file, without the entries that it lacks."""
+    value = getattr(value, "parts", value)
+    if is_dataclass(value):
+        entries = {each.name: getattr(value, each.name) for each in fields(value)}
+        given = {key: document(part) for key, part in entries.items() if part is not None}
+        return {"kind": value.kind, **given} if hasattr(value, "kind") else given
+    if isinstance(value, dict):
+        return {key: document(part) for key, part in value.items()}
+    return [document(part) for part in value] if isinstance(value, list | tuple) else value
+
+
+def write_json(path: Target, entries: dict[str, Any]) -> None:
     """Write a document with one line for each entry of a list, so that it is easy to edit."""
 
     def lines(value: Any) -> str:
@@ -166,5 +179,5 @@ def write_json(path: Target, document: dict[str, Any]) -> None:
             return "[\n" + ",\n".join(f"    {lines(entry)}" for entry in value) + "\n  ]"
         return json.dumps(value, ensure_ascii=False)
 
-    entries = ",\n".join(f'  "{key}": {lines(value)}' for key, value in document.items())
-    write_text(path, [f"{{\n{entries}\n}}\n"])
+    body = ",\n".join(f'  "{key}": {lines(value)}' for key, value in document(entries).items())
+    write_text(path, [f"{{\n{body}\n}}\n"])

@@ -4,8 +4,9 @@ from labphys.materials import registry
 
 
 @pytest.fixture(autouse=True)
-def an_empty_shelf(monkeypatch):
-    monkeypatch.setattr(registry, "_OWN", {})
+def an_empty_registry(monkeypatch):
+    monkeypatch.setattr(registry, "_BALLS", {})
+    monkeypatch.setattr(registry, "_MATERIALS", {})
     monkeypatch.setattr(registry, "_WATCHERS", [])
 
 

@@ -1,5 +1,22 @@
 """Boards and what stands on them. `lp.boards` has the ready-made ones."""
 
+from .apparatus import (
+    bowl,
+    cycloid,
+    funnel,
+    galton,
+    groove,
+    ice_to_wood,
+    loop,
+    rails,
+    ramp,
+    sphere_top,
+    table_edge,
+    tablecloth,
+    tube,
+    turntable,
+    under_the_table,
+)
 from .stock import (
     READY_MADE,
     crest,
@@ -15,13 +32,28 @@ from .stock import (
 
 __all__ = [
     "READY_MADE",
+    "bowl",
     "crest",
+    "cycloid",
     "dip",
     "dome",
     "easy_maze",
+    "funnel",
+    "galton",
+    "groove",
     "hard_maze",
+    "ice_to_wood",
+    "loop",
     "maze",
     "plane",
+    "rails",
+    "ramp",
     "random_maze",
     "single_wall",
+    "sphere_top",
+    "table_edge",
+    "tablecloth",
+    "tube",
+    "turntable",
+    "under_the_table",
 ]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence, Sized
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 import numpy as np
 import pydantic
@@ -12,13 +12,19 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import checks, files
 from ..checks import InputError, checked
+from ..materials.properties import Material
 from . import validation
-from .shapes import LARGEST, Bump, Extent, Extents, Goal, Hole, Pair, Wall, bounds, times
+from .lengths import LARGEST, Extent, Extents, Pair, times
+from .setup import Setup
+from .shapes import Bump, Goal, Hole, Shape, Wall
 
 GOAL_SPEED = 0.08  # m/s
 GOAL_DWELL = 3.0  # s
-MOST = {"walls": 20_000, "holes": 5_000, "bumps": 1_000}
-_FORMAT = 1
+MOST = {"walls": 20_000, "holes": 5_000, "bumps": 1_000, "shapes": 2_000}
+MOST_POINTS = 50_000  # In all of a board's curves.
+MOST_MATERIALS = 64
+_FORMAT = 2  # Format 1 is the same, without shapes, materials and a setup.
+_OWN_LISTS = {"walls": Wall, "holes": Hole, "bumps": Bump}
 BOARD_MEGABYTES = 5
 _UNIT_NAMES = {1: "m", 0.01: "cm", 0.001: "mm", 0.0254: "in", 0.3048: "ft"}
 
@@ -42,7 +48,7 @@ def _listed(kind: str) -> Any:
 
 @checked
 class Board:
-    """A floor of `size` metres with walls, holes and bumps. `size=None` is an endless plane.
+    """A floor of `size` metres with things on it. `size=None` is an endless plane.
 
     The ball starts at `start`, or at the centre. A board keeps its size, unless `ball_radius`
     names the ball that it was drawn for: then it grows and shrinks with the ball.
@@ -58,15 +64,51 @@ class Board:
     goal: Goal | None = None
     name: str = "board"
     ball_radius: Extent | None = None
+    shapes: Annotated[
+        Sequence[Annotated[Shape, checks.by_kind(*get_args(Shape))]], _listed("shapes")
+    ] = ()
+    setup: Setup | None = None
 
     def __post_init__(self) -> None:
         if self.size:
-            validation.check_layout(
-                self.size, self.walls, self.holes, self.bumps, self.start, self.goal
-            )
-        elif self.walls or self.holes or self.bumps or self.goal:
+            validation.check_layout(self.size, self._entries(), self.start, self.goal)
+        elif self.everything or self.goal:
             raise InputError("The endless plane is empty. Give a size to put things on it.")
+        for key, kind in _OWN_LISTS.items():
+            vars(self)[key] += tuple(each for each in self.shapes if isinstance(each, kind))
+        vars(self)["shapes"] = tuple(s for s in self.shapes if type(s) not in _OWN_LISTS.values())
+        points = sum(shape.curve.size for shape in self.shapes if hasattr(shape, "curve"))
+        if points > MOST_POINTS or len(self.materials) > MOST_MATERIALS:
+            raise InputError(
+                f"The board has {points:,} points in its curves, and {len(self.materials)} "
+                f"materials. The limits are {MOST_POINTS:,} and {MOST_MATERIALS}."
+            )
         _ = self.reliefs
+
+    def _entries(self) -> dict[str, Shape]:
+        return {f"{key}[{i}]": each for key in MOST for i, each in enumerate(getattr(self, key))}
+
+    @property
+    def everything(self) -> tuple[Shape, ...]:
+        return *self.walls, *self.holes, *self.bumps, *self.shapes
+
+    def entry_of(self, index: int) -> str:
+        """What a message calls `everything[index]`, such as "walls[2]"."""
+        return list(self._entries())[index]
+
+    @cached_property
+    def materials(self) -> dict[str, str | Material]:
+        """By name, the materials that its shapes have of their own."""
+        found: dict[str, str | Material] = {}
+        for index, shape in enumerate(self.everything):
+            if shape.material:
+                name = shape.material if isinstance(shape.material, str) else shape.material.name
+                if found.setdefault(name, shape.material) != shape.material:
+                    raise InputError(
+                        f"{self.entry_of(index)} has another material called {name!r} than an "
+                        "earlier shape. Rename one of them."
+                    )
+        return found
 
     @cached_property
     def reliefs(self) -> list[validation.Relief]:
@@ -75,7 +117,7 @@ class Board:
 
     @cached_property
     def _hash(self) -> int:
-        return hash((self.size or 0, self.walls, self.holes, self.bumps, self.start))
+        return hash((self.size or 0, self.everything, self.start))
 
     def __hash__(self) -> int:
         return self._hash
@@ -83,7 +125,9 @@ class Board:
     def __repr__(self) -> str:
         if self.size is None:
             return f"<Board {self.name!r}: endless>"
-        counts = ", ".join(f"{len(getattr(self, key))} {key}" for key in MOST)
+        counts = ", ".join(
+            f"{len(getattr(self, key))} {key}" for key in MOST if key != "shapes" or self.shapes
+        )
         return f"<Board {self.name!r}: {self.size[0]:.4g} × {self.size[1]:.4g} m, {counts}>"
 
     @cached_property
@@ -107,15 +151,16 @@ class Board:
                 f"{self.goal.radius * 1e3:.3g} mm. Enlarge the ring, or use a smaller ball."
             )
         if self.goal:
-            validation.check_on_floor("goal", self.goal.center, self.walls, self.holes, radius)
+            validation.check_on_floor("goal", self.goal.center, self._entries(), radius)
 
     def check_start(self, radius: float) -> None:
-        validation.check_on_floor("start", self.start, (), self.holes, radius)
+        holes = {f"holes[{index}]": hole for index, hole in enumerate(self.holes)}
+        validation.check_on_floor("start", self.start, holes, radius)
 
     @property
     def is_open_ground(self) -> bool:
         """Whether it is a place for experiments, of which only the part in use is worth showing."""
-        return self.goal is None and len(self.walls) <= 1
+        return self.goal is None and len(self.walls) <= 1 and not self.shapes
 
     def scale_to(self, other: "Board") -> float:
         """What to multiply this board's lengths by, to show a run on it over `other`."""
@@ -144,16 +189,18 @@ class Board:
         xs, ys = np.atleast_1d(np.asarray(x, float)), np.atleast_1d(np.asarray(y, float))
         total = np.zeros((3, len(ys), len(xs)))
         for bump in self.bumps:
-            edges = bounds(bump)
+            edges = bump.bounds
             across, up = slice(*xs.searchsorted(edges[:2])), slice(*ys.searchsorted(edges[2:]))
             total[:, up, across] += bump.shape(xs[across], ys[up, None])[:3]
         return total
 
     def document(self) -> dict[str, Any]:
         """The board as plain lists and dictionaries."""
-        document = {entry.name: getattr(self, entry.name) for entry in fields(self)}
-        document |= {key: [dict(vars(feature)) for feature in document[key]] for key in MOST}
-        return document | {"goal": self.goal and dict(vars(self.goal))}
+        entries: dict[str, Any] = {"size": None} | files.document(self)
+        for key in _OWN_LISTS:
+            for each in entries[key]:
+                del each["kind"]
+        return entries
 
     def save(self, path: files.Target) -> None:
         """Write the board as JSON, for `lp.load_board`."""
@@ -195,9 +242,8 @@ def _lines_a_side(wall: Wall, size: Pair) -> bool:
 def _scaled(board: Board, factor: float, ball_radius: float | None, growth: float) -> Board:
     return Board(
         size=board.size and times(board.size, factor),
-        walls=[wall.scaled(factor) for wall in board.walls],
-        holes=[hole.scaled(factor) for hole in board.holes],
-        bumps=[bump.scaled(factor, growth) for bump in board.bumps],
+        **{key: [each.scaled(factor, growth) for each in getattr(board, key)] for key in MOST},
+        setup=board.setup and board.setup.scaled(factor, growth),
         goal=board.goal and board.goal.scaled(factor),
         name=board.name,
         start=times(board.start, factor),

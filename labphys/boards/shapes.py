@@ -1,42 +1,69 @@
-"""The things that stand on a board. Lengths are in metres from its lower-left corner."""
+"""The things that stand on a board. Lengths are in metres from its lower-left corner.
 
-from typing import Annotated, Self
+A shape without a `material` is of the scenario's floor, wall or rim, as its `role` says.
+"""
+
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
+import pydantic
 from numpy.typing import NDArray
 
-from ..checks import InputError, Range, checked, several
+from .. import checks
+from ..checks import InputError, Range, changed, checked, several
 from ..engine.collision.heightfield import bump_shape
+from ..materials.properties import Material
+from ..materials.registry import material_from
+from .curve import JOINT, Curve
+from .lengths import Bounds, Coordinate, Extent, Extents, Pair, Span, times
 
-LARGEST = 10_000.0  # m
-Coordinate = Annotated[float, Range(-LARGEST, LARGEST, "m")]
-Extent = Annotated[float, Range(1e-6, LARGEST, "m")]
-Pair = Annotated[tuple[Coordinate, Coordinate], several((2,))]
-Extents = Annotated[tuple[Extent, Extent], several((2,))]
+_Speed = Annotated[float, Range(-100, 100, "m/s")]
 
 
-def times(values: Pair, factor: float) -> Pair:
-    return values[0] * factor, values[1] * factor
+def _material(given: Any) -> str | Material | None:
+    if isinstance(given, dict):
+        return checks.from_document(Material, given, "its material")
+    return None if given is None else material_from(given)
+
+
+_OwnMaterial = Annotated[str | Material | None, pydantic.PlainValidator(_material)]
+
+
+def _around(center: Pair, radii: Pair) -> Bounds:
+    return center[0] - radii[0], center[0] + radii[0], center[1] - radii[1], center[1] + radii[1]
+
+
+def _reach(curve: Curve, axis: int) -> Pair:
+    return float(curve.polyline[:, axis].min()), float(curve.polyline[:, axis].max())
+
+
+def _check_above_floor(curve: Curve) -> None:
+    if (lowest := _reach(curve, 1)[0]) < -JOINT:
+        raise InputError(
+            f"The curve goes down to z = {lowest:.3g} m, under the floor at z = 0. Raise it."
+        )
 
 
 @checked
 class Wall:
     """A box over the ranges `x` and `y`, with its top at z = `height`."""
 
-    x: Pair
-    y: Pair
+    kind: ClassVar[str] = "wall"
+    role: ClassVar[str] = "wall"
+    x: Span
+    y: Span
     height: Extent
+    material: _OwnMaterial = None
 
-    def __post_init__(self) -> None:
-        for axis, (low, high) in (("x", self.x), ("y", self.y)):
-            if low >= high:
-                raise InputError(
-                    f"A wall's {axis} runs from {low:g} to {high:g}. Put the smaller number first, "
-                    "and give the wall some thickness."
-                )
+    @property
+    def bounds(self) -> Bounds:
+        return *self.x, *self.y
 
-    def scaled(self, factor: float) -> "Wall":
-        return Wall(times(self.x, factor), times(self.y, factor), self.height * factor)
+    def scaled(self, factor: float, growth: float = 1.0) -> "Wall":
+        """`growth` is the part of `factor` that is a real change of size, not one of unit."""
+        return Wall(
+            times(self.x, factor), times(self.y, factor), self.height * factor, self.material
+        )
 
 
 @checked
@@ -48,13 +75,21 @@ class _Circle:
     def radii(self) -> Pair:
         return self.radius, self.radius
 
-    def scaled(self, factor: float) -> Self:
-        return type(self)(times(self.center, factor), self.radius * factor)
+    @property
+    def bounds(self) -> Bounds:
+        return _around(self.center, self.radii)
+
+    def scaled(self, factor: float, growth: float = 1.0) -> Self:
+        return changed(self, {"center": times(self.center, factor), "radius": self.radius * factor})
 
 
 @checked
 class Hole(_Circle):
-    """A round hole with a sharp hardwood rim."""
+    """A round hole with a sharp rim."""
+
+    kind: ClassVar[str] = "hole"
+    role: ClassVar[str] = "rim"
+    material: _OwnMaterial = None
 
 
 @checked
@@ -69,16 +104,22 @@ class Bump:
     With `keeps_curvature`, a board that scales keeps this bump's curvature instead of its slope.
     """
 
+    kind: ClassVar[str] = "bump"
+    role: ClassVar[str] = "floor"
     center: Pair
     radii: Extents
     height: Coordinate
     keeps_curvature: bool = False
+    material: _OwnMaterial = None
+
+    @property
+    def bounds(self) -> Bounds:
+        return _around(self.center, self.radii)
 
     def scaled(self, factor: float, growth: float = 1.0) -> "Bump":
-        """`growth` is the part of `factor` that is a real change of size, not one of unit."""
         height = self.height * factor * (growth if self.keeps_curvature else 1.0)
         center, radii = times(self.center, factor), times(self.radii, factor)
-        return Bump(center, radii, height, self.keeps_curvature)
+        return Bump(center, radii, height, self.keeps_curvature, self.material)
 
     def shape(self, x: NDArray[np.float64], y: NDArray[np.float64]) -> NDArray[np.float64]:
         """The height and its derivatives x, y, xx, xy and yy, stacked along a new first axis."""
@@ -87,9 +128,112 @@ class Bump:
         return np.stack([self.height * term for term in bump_shape(u, v, a, b)])
 
 
-def bounds(feature: Wall | _Circle | Bump) -> tuple[float, float, float, float]:
-    """Left, right, bottom and top."""
-    if isinstance(feature, Wall):
-        return *feature.x, *feature.y
-    (x, y), (a, b) = feature.center, feature.radii
-    return x - a, x + a, y - b, y + b
+@checked
+class Extruded:
+    """A thin sheet: a curve of (x, z) drawn out over the range `y`, or of (y, z) over `x`."""
+
+    kind: ClassVar[str] = "extruded"
+    role: ClassVar[str] = "floor"
+    curve: Curve
+    y: Span | None = None
+    x: Span | None = None
+    material: _OwnMaterial = None
+
+    def __post_init__(self) -> None:
+        if (self.x is None) == (self.y is None):
+            raise InputError("Give y=(…) for a curve of (x, z), or x=(…) for one of (y, z).")
+        _check_above_floor(self.curve)
+
+    @property
+    def bounds(self) -> Bounds:
+        along = _reach(self.curve, 0)
+        return *(self.x or along), *(self.y or along)
+
+    def scaled(self, factor: float, growth: float = 1.0) -> "Extruded":
+        y, x = (span and times(span, factor) for span in (self.y, self.x))
+        return Extruded(self.curve.scaled(factor), y, x, self.material)
+
+
+@checked
+class Revolved:
+    """A thin sheet: a curve of (r, z), turned about the upright axis through `center`."""
+
+    kind: ClassVar[str] = "revolved"
+    role: ClassVar[str] = "floor"
+    curve: Curve
+    center: Pair
+    material: _OwnMaterial = None
+
+    def __post_init__(self) -> None:
+        if (least := _reach(self.curve, 0)[0]) < -JOINT:
+            raise InputError(
+                f"The curve crosses its axis, to r = {least:.3g} m. Keep r at least 0."
+            )
+        _check_above_floor(self.curve)
+
+    @property
+    def bounds(self) -> Bounds:
+        radius = _reach(self.curve, 0)[1]
+        return _around(self.center, (radius, radius))
+
+    def scaled(self, factor: float, growth: float = 1.0) -> "Revolved":
+        return Revolved(self.curve.scaled(factor), times(self.center, factor), self.material)
+
+
+@checked
+class Fence:
+    """A wall along a curve of (x, y), which runs down its middle. Its ends are round."""
+
+    kind: ClassVar[str] = "fence"
+    role: ClassVar[str] = "wall"
+    curve: Curve
+    height: Extent = 0.02
+    thickness: Extent = 0.004
+    material: _OwnMaterial = None
+
+    @property
+    def bounds(self) -> Bounds:
+        (left, right), (bottom, top) = _reach(self.curve, 0), _reach(self.curve, 1)
+        half = self.thickness / 2
+        return left - half, right + half, bottom - half, top + half
+
+    def scaled(self, factor: float, growth: float = 1.0) -> "Fence":
+        sizes = self.height * factor, self.thickness * factor
+        return Fence(self.curve.scaled(factor), *sizes, self.material)
+
+
+@checked
+class Patch:
+    """A part of the floor, over any earlier one. With a `velocity` in m/s it is a belt."""
+
+    kind: ClassVar[str] = "patch"
+    role: ClassVar[str] = "floor"
+    x: Span
+    y: Span
+    material: _OwnMaterial = None
+    velocity: Annotated[tuple[_Speed, _Speed], several((2,))] = (0.0, 0.0)
+
+    @property
+    def bounds(self) -> Bounds:
+        return *self.x, *self.y
+
+    def scaled(self, factor: float, growth: float = 1.0) -> "Patch":
+        """Under the same gravity, a motion keeps its shape if its speeds go as √growth."""
+        velocity = times(self.velocity, factor / growth**0.5)
+        return Patch(times(self.x, factor), times(self.y, factor), self.material, velocity)
+
+
+@checked
+class Turntable(_Circle):
+    """A round part of the floor that turns at `spin` rad/s, anticlockwise from above."""
+
+    kind: ClassVar[str] = "turntable"
+    role: ClassVar[str] = "floor"
+    spin: Annotated[float, Range(-1000, 1000, "rad/s")]
+    material: _OwnMaterial = None
+
+    def scaled(self, factor: float, growth: float = 1.0) -> Self:
+        return changed(super().scaled(factor), {"spin": self.spin / growth**0.5})
+
+
+Shape = Wall | Hole | Bump | Extruded | Revolved | Fence | Patch | Turntable

@@ -1,9 +1,11 @@
 """Ready-made boards. Mazes scale with the ball; the boards for experiments keep their size."""
 
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files as package_files
 
 from .. import checks
+from . import apparatus
 from .board import Board, load_board
 from .generator import generate
 from .shapes import Bump, Goal, Wall
@@ -86,7 +88,6 @@ def dome() -> Board:
     )
 
 
-READY_MADE = {
-    make.__name__: make
-    for make in (maze, easy_maze, hard_maze, random_maze, plane, single_wall, dip, crest, dome)
-}
+_MAKERS: list[Callable[[], Board]] = [maze, easy_maze, hard_maze, random_maze]
+_MAKERS += [plane, single_wall, dip, crest, dome, *apparatus.ALL]
+READY_MADE = {make.__name__: make for make in _MAKERS}

@@ -1,13 +1,14 @@
 """Whether a board's features make sense together, and for a given ball."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..checks import InputError
-from .shapes import Bump, Goal, Hole, Pair, Wall, bounds
+from .lengths import Pair
+from .shapes import Bump, Fence, Goal, Hole, Shape, Wall
 
 _SLACK = 1e-9  # m, for rounding in typed coordinates.
 _STEEPEST = 45.0  # degrees
@@ -22,55 +23,49 @@ class Relief(NamedTuple):
     tightest: float  # The smallest concave radius of curvature, m.
 
 
-def check_layout(
-    size: Pair,
-    walls: Sequence[Wall],
-    holes: Sequence[Hole],
-    bumps: Sequence[Bump],
-    start: Pair,
-    goal: Goal | None,
-) -> None:
+def check_layout(size: Pair, entries: Mapping[str, Shape], start: Pair, goal: Goal | None) -> None:
     board = f"the {size[0]:g} × {size[1]:g} m board"
-    for index, wall in enumerate(walls):
-        left, right, bottom, top = bounds(wall)
+    for entry, shape in entries.items():
+        left, right, bottom, top = shape.bounds
         if min(right, top, size[0] - left, size[1] - bottom) < -_SLACK:
-            raise InputError(f"walls[{index}] lies outside {board}. Move it, or check its unit.")
-    groups: dict[str, Sequence[Hole | Bump]] = {"holes": holes, "bumps": bumps}
-    for kind, features in groups.items():
-        for index, feature in enumerate(features):
-            left, right, bottom, top = bounds(feature)
-            if min(left, bottom, size[0] - right, size[1] - top) < -_SLACK:
-                raise InputError(f"{kind}[{index}] reaches past the edge of {board}. Move it in.")
+            raise InputError(f"{entry} lies outside {board}. Move it, or check its unit.")
+        # A wall may stand over the edge, as the side of a tray does.
+        overhang = -min(left, bottom, size[0] - right, size[1] - top)
+        if overhang > _SLACK and shape.role != "wall":
+            raise InputError(f"{entry} reaches past the edge of {board}. Move it in.")
     for name, point in (("start", start), ("goal", goal and goal.center)):
         if point and not (0 <= point[0] <= size[0] and 0 <= point[1] <= size[1]):
             raise InputError(f"The {name} {point} is outside {board}. Move it onto the board.")
     if start != (size[0] / 2, size[1] / 2):  # The default, which a script may never use.
-        check_on_floor("start", start, walls, (), 0.0)
+        check_on_floor("start", start, entries, math.inf)
 
-    for i, others in _overlaps(holes, holes):
+    holes = {entry: shape for entry, shape in entries.items() if isinstance(shape, Hole)}
+    bumps = {entry: shape for entry, shape in entries.items() if isinstance(shape, Bump)}
+    names, rims = list(holes), list(holes.values())
+    for i, others in _overlaps(rims, rims):
         for j in others:
-            distance = math.dist(holes[i].center, holes[j].center)
-            if i < j and distance < holes[i].radius + holes[j].radius - _SLACK:
-                raise InputError(f"holes[{i}] overlaps holes[{j}]. Move them apart.")
-    for i, others in _overlaps(bumps, holes):
+            distance = math.dist(rims[i].center, rims[j].center)
+            if i < j and distance < rims[i].radius + rims[j].radius - _SLACK:
+                raise InputError(f"{names[i]} overlaps {names[j]}. Move them apart.")
+    for entry, (_, others) in zip(bumps, _overlaps(list(bumps.values()), rims), strict=True):
         for j in others:
-            if _covers(bumps[i], holes[j]):
+            if _covers(bumps[entry], rims[j]):
                 raise InputError(
-                    f"bumps[{i}] lies over holes[{j}], and a hole's rim must be flat. "
-                    "Move one of them."
+                    f"{entry} lies over {names[j]}, whose rim must be flat. Move one of them."
                 )
 
 
-def check_on_floor(
-    name: str, point: Pair, walls: Sequence[Wall], holes: Sequence[Hole], radius: float
-) -> None:
+def check_on_floor(name: str, point: Pair, entries: Mapping[str, Shape], radius: float) -> None:
     """Refuse a point in a wall, or over a hole that a ball of this radius would fall through."""
-    for index, wall in enumerate(walls):
-        if wall.x[0] < point[0] < wall.x[1] and wall.y[0] < point[1] < wall.y[1]:
-            raise InputError(f"The {name} is inside walls[{index}]. Move one of them.")
-    for index, hole in enumerate(holes):
-        if hole.radius > max(radius, math.dist(point, hole.center)):
-            raise InputError(f"The {name} is in holes[{index}]. Move one of them.")
+    for entry, shape in entries.items():
+        left, right, bottom, top = shape.bounds
+        if not (left < point[0] < right and bottom < point[1] < top):
+            continue
+        in_fence = isinstance(shape, Fence) and 2 * shape.curve.distance_to(point) < shape.thickness
+        if in_fence or isinstance(shape, Wall):
+            raise InputError(f"The {name} is inside {entry}. Move one of them.")
+        if isinstance(shape, Hole) and shape.radius > max(radius, math.dist(point, shape.center)):
+            raise InputError(f"The {name} is in {entry}. Move one of them.")
 
 
 def survey(bumps: Sequence[Bump]) -> list[Relief]:
@@ -79,7 +74,7 @@ def survey(bumps: Sequence[Bump]) -> list[Relief]:
     for index, others in _overlaps(bumps, bumps):
         if len(others) > _MOST_OVERLAPS:
             raise InputError(f"bumps[{index}] overlaps over {_MOST_OVERLAPS} bumps. Use fewer.")
-        left, right, bottom, top = bounds(bumps[index])
+        left, right, bottom, top = bumps[index].bounds
         x, y = np.linspace(left, right, 41)[:, None], np.linspace(bottom, top, 41)
         _, hx, hy, hxx, hxy, hyy = np.sum([bumps[j].shape(x, y) for j in others], axis=0)
         lift = 1 + hx * hx + hy * hy
@@ -111,8 +106,8 @@ def _overlaps(
     these: Sequence[Hole | Bump], those: Sequence[Hole | Bump]
 ) -> Iterator[tuple[int, list[int]]]:
     """For each of `these`, which of `those` have a bounding box that overlaps its own."""
-    lefts, rights, bottoms, tops = np.reshape([bounds(other) for other in those], (-1, 4)).T.copy()
-    for index, (left, right, bottom, top) in enumerate(map(bounds, these)):
+    lefts, rights, bottoms, tops = np.reshape([other.bounds for other in those], (-1, 4)).T.copy()
+    for index, (left, right, bottom, top) in enumerate(each.bounds for each in these):
         near = (lefts < right) & (rights > left) & (bottoms < top) & (tops > bottom)
         yield index, np.flatnonzero(near).tolist()
 

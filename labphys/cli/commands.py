@@ -21,9 +21,9 @@ from ..plot import runs as run_figures
 from ..plot import sweeps as sweep_figures
 from ..plot.paths import path as path_figure
 from ..runs.simulate import simulate
-from ..runs.tables import with_unit
+from ..runs.tables import as_text, with_unit
 from ..simulation import provenance
-from ..simulation.scenario import Scenario, lossless_values
+from ..simulation.scenario import Scenario
 from ..simulation.state import State
 from ..sweeps import sweep as sweeps
 
@@ -39,7 +39,8 @@ def _value(name: str, text: str) -> Any:
     if name == "board":
         return boards.READY_MADE[checks.choice("board", text, boards.READY_MADE)]()
     if name in _EVERY:
-        return registry.load_ball(text) if is_file and name == "ball" else text
+        load = registry.load_ball if name == "ball" else registry.load_material
+        return load(text) if is_file else text
     try:
         return float(text)
     except ValueError:
@@ -74,7 +75,7 @@ def _materials(options: Namespace) -> Scenario:
 
 def _settings(options: Namespace) -> dict[str, Any]:
     named = {name: _value(name, text) for name, text in _assignments(options.set).items()}
-    return lossless_values(*options.without) | named
+    return {"without": options.without} | named
 
 
 def _grid(options: Namespace) -> dict[str, Iterable[Any]]:
@@ -86,17 +87,19 @@ def _grid(options: Namespace) -> dict[str, Iterable[Any]]:
     if "tilt_x" in grid or "tilt_y" in grid:
         if options.autopilot:
             raise InputError("The autopilot chooses the tilt, so it cannot be varied too.")
-        x, y = grid.pop("tilt_x", options.tilt[:1]), grid.pop("tilt_y", options.tilt[1:])
+        held = options.tilt or (0, 0)
+        x, y = grid.pop("tilt_x", held[:1]), grid.pop("tilt_y", held[1:])
         grid["tilt"] = itertools.product(x, y)
     return grid | {name: [value] for name, value in _settings(options).items() if name not in grid}
 
 
 def _script(options: Namespace) -> dict[str, Any]:
-    spin = "rolling" if options.rolling else options.spin
+    given = {"position": options.position, "velocity": options.velocity, "spin": options.spin}
+    start = {key: value for key, value in given.items() if value is not None}
     return {
         "tilt": Autopilot() if options.autopilot else options.tilt,
         "duration": options.duration,
-        "start": State(options.position, options.velocity, spin),
+        "start": State(**start) if start else None,
     }
 
 
@@ -133,11 +136,6 @@ def run(options: Namespace) -> None:
     _report(report, title, [*(pages.figure_html(make(result)) for make in makers), values])
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a name that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
-
-
 def sweep(options: Namespace) -> None:
     csv, report = _targets(options, ".csv", ".html")
     s, grid = _materials(options), _grid(options)
@@ -155,6 +153,6 @@ def sweep(options: Namespace) -> None:
     parts.append(f"<p>The first {len(rows):,} of {len(plain):,} rows.</p>")
     parts.append(pages.table_html(list(plain.columns), rows))
     for name in sweeps.MATERIALS:
-        plain[name] = plain[name].map(_as_text)
+        plain[name] = plain[name].map(as_text)
     _write(csv, lambda file: plain.to_csv(file, index=False))
     _report(report, f"A sweep of {len(table):,} runs", parts)

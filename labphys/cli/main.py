@@ -19,22 +19,30 @@ def _add_job(commands: Any, name: str, help: str) -> Any:
     parser = commands.add_parser(name, help=help, description=help)
     add = parser.add_argument
     add("--ball", default="steel", help="a name, or a ball's JSON file (default: %(default)s)")
-    add("--floor", default="wood", help="(default: %(default)s)")
-    add("--wall", default="hardwood", help="(default: %(default)s)")
+    add("--floor", default="wood", help="a name, or a material's JSON file (default: %(default)s)")
+    add("--wall", default="hardwood", help="likewise (default: %(default)s)")
     add("--board", default="maze", help="a name, or a board's JSON file (default: %(default)s)")
     add("--without", nargs="+", default=[], metavar="LOSS", help="air, rolling, spin, sand, impact")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="such as floor.e=0.5")
     tilt = parser.add_mutually_exclusive_group()
-    tilt.add_argument(
-        "--tilt", nargs=2, type=float, default=(0, 0), metavar=("X", "Y"), help="degrees"
-    )
+    tilt.add_argument("--tilt", nargs=2, type=float, metavar=("X", "Y"), help="degrees")
     tilt.add_argument("--autopilot", action="store_true")
-    add("--duration", type=float, help="seconds (default: 10, or what the autopilot needs)")
+    add(
+        "--duration",
+        type=float,
+        help="seconds (default: 10, or what the board or the autopilot needs)",
+    )
     add("--position", nargs="+", type=float, metavar="M", help="x y, or x y z")
-    add("--velocity", nargs="+", type=float, default=(0, 0), metavar="M/S")
+    add("--velocity", nargs="+", type=float, metavar="M/S")
     spin = parser.add_mutually_exclusive_group()
-    spin.add_argument("--spin", nargs=3, type=float, default=(0, 0, 0), metavar="RAD/S")
-    spin.add_argument("--rolling", action="store_true", help="spin to match the velocity")
+    spin.add_argument("--spin", nargs=3, type=float, metavar="RAD/S")
+    spin.add_argument(
+        "--rolling",
+        action="store_const",
+        const="rolling",
+        dest="spin",
+        help="spin to match the velocity",
+    )
     add("--out", default=name, help="the files' name, without an ending (default: %(default)s)")
     add("--force", action="store_true", help="replace files of that name")
     return parser

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..boards.board import Board
-from ..boards.shapes import Pair, bounds
+from ..boards.lengths import Pair
 from ..checks import InputError
 
 Floats = NDArray[np.float64]
@@ -50,7 +50,7 @@ def _lines(board: Board, radius: float, axis: int, ends: list[float]) -> Floats:
     side, step = board.size[axis], SPACING * radius
 
     def edges(features: Any) -> Floats:
-        return np.reshape([bounds(f)[2 * axis : 2 * axis + 2] for f in features], (-1, 2))
+        return np.reshape([f.bounds[2 * axis : 2 * axis + 2] for f in features], (-1, 2))
 
     walls, rounded = edges(board.walls), edges([*board.holes, *board.bumps])
     across_rounded = np.linspace(rounded[:, 0], rounded[:, 1], 9)
@@ -87,7 +87,7 @@ def _lattice(board: Board, radius: float, start: Pair, goal: Pair, steepest: flo
         np.minimum(near, np.hypot(dx, dy[:, None]) - distance, out=near)
 
     for wall in board.walls:
-        keep_from(*bounds(wall), radius)
+        keep_from(*wall.bounds, radius)
     for hole in board.holes:
         hole_x, hole_y = hole.center
         keep_from(hole_x, hole_x, hole_y, hole_y, hole.radius + margin)

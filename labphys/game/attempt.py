@@ -10,8 +10,9 @@ from ..engine.tolerances import SUBSTEPS
 from ..engine.types import Impact, Sample
 from ..runs.loading import Recomputed
 from ..runs.run import Run
+from ..simulation.planar import check_can_be_steered
 from ..simulation.scenario import Scenario
-from ..simulation.script import first_row
+from ..simulation.script import first_row, usual_start
 from ..simulation.session import Session
 from ..simulation.state import State
 from ..simulation.tilts import LONGEST_RUN, Tilts
@@ -24,12 +25,16 @@ _RECENT_IMPACTS = 300
 class Attempt:
     """It keeps every tilt, and only a sketch of the results, so that long play stays small."""
 
-    def __init__(self, scenario: Scenario, start: State, pilot: Autopilot | None = None) -> None:
+    def __init__(
+        self, scenario: Scenario, start: State | None = None, pilot: Autopilot | None = None
+    ) -> None:
+        """With a `start` it carries on from there, instead of from the board's own."""
+        check_can_be_steered(scenario.ball)
+        self.carries_on, start = start is not None, start or usual_start(scenario.board)
         self.scenario, self.start, self.pilot = scenario, start, pilot
         self.session = Session(scenario, start, SUBSTEPS, LONGEST_RUN)
         if pilot:
             pilot.take_over(self.session)
-        self.carries_on = start.position is not None
         self.slowed = False
         self.now = first_row(scenario, start)[0]
         self.recent_impacts = Impact.zeros(0)

@@ -6,10 +6,9 @@ from typing import Any, Literal, NamedTuple
 from ..boards.board import Board
 from ..checks import InputError
 from ..control.autopilot import Autopilot
-from ..materials.properties import Ball
+from ..materials.properties import Ball, Material
 from ..runs.run import Run
 from ..simulation.scenario import Scenario, checked_scenario
-from ..simulation.state import State
 from .attempt import Attempt
 from .clock import LONGEST_FRAME, Clock
 from .tilt_input import TiltInput
@@ -17,18 +16,22 @@ from .tilt_input import TiltInput
 Phase = Literal["ready", "playing", "paused", "lost", "won"]
 RETRY_AFTER = 0.8  # s
 _DRAG_PAUSE = 1.0  # s. Tunings closer together than this are one move of a slider.
-_AT_THE_START = State()
 
 
 class Combination(NamedTuple):
     ball: Ball
-    floor: str
-    wall: str
+    floor: str | Material
+    wall: str | Material
     board: Board
 
     @classmethod
     def of(cls, s: Scenario) -> "Combination":
-        return cls(s.untuned().ball, s.floor.name, s.wall.name, s.board)
+        return cls(
+            s.untuned().ball,
+            s.floor.material or s.floor.name,
+            s.wall.material or s.wall.name,
+            s.board,
+        )
 
 
 class Game:
@@ -38,7 +41,7 @@ class Game:
         self.tilt_input, self.clock = TiltInput(), Clock()
         self.best: dict[Combination, Run] = {}
         self._finished: list[Run] = []
-        self.attempt = Attempt(checked_scenario(scenario), _AT_THE_START)
+        self.attempt = Attempt(checked_scenario(scenario))
         self._waited = 0.0
 
     @property
@@ -64,7 +67,7 @@ class Game:
             with suppress(InputError):
                 self._carry_on(Attempt(new, self.attempt.session.state, self.attempt.pilot))
                 return
-        self._open(Attempt(new, _AT_THE_START))
+        self._open(Attempt(new))
 
     @property
     def runs(self) -> list[Run]:
@@ -119,11 +122,11 @@ class Game:
         self.clock.pause()
 
     def restart(self) -> None:
-        self._open(Attempt(self.scenario, _AT_THE_START))
+        self._open(Attempt(self.scenario))
 
     def watch(self, pilot: Autopilot | None = None) -> None:
         """Let the autopilot play from the start."""
-        self._open(Attempt(self.scenario, _AT_THE_START, pilot or Autopilot()))
+        self._open(Attempt(self.scenario, pilot=pilot or Autopilot()))
         self.start()
 
     def step(self) -> tuple[Any, Any] | None:

@@ -1,6 +1,7 @@
 """Balls, the surfaces that they meet, air and sand."""
 
 import math
+from dataclasses import field
 from functools import cache, lru_cache
 from typing import Annotated, Any
 
@@ -12,11 +13,63 @@ from .parameters import BALLS, FLOORS, WALLS, catalogue, plain
 
 _Share = Annotated[float, Range(0, 1)]
 _Friction = Annotated[float, Range(0, 10)]
+_Lever = Annotated[float, Range(0, 1, "m")]
+_Lag = Annotated[float, Range(0, 1, "s")]
+_SpinFriction = Annotated[float, Range(0, 100)]
 _Modulus = Annotated[float, Range(1e3, 1e13, "Pa")]
 _Poisson = Annotated[float, Range(0, 0.5)]
+FORMS = {"hoop": 1.0, "disc": 0.5, "cylinder": 0.5}  # And the k of each.
 _BORROWED: Any = None  # The default of what a ball takes from the one that it is like.
 # A caller may say None outright.
 _OrBorrowed = pydantic.WrapValidator(lambda value, check: None if value is None else check(value))
+
+
+@checked
+class Material:
+    """A floor or a wall of your own, for any ball. Its numbers are those of a `Surface`.
+
+    What is not given is borrowed, ball by ball, from the stock floor or wall `like`. `errors` has
+    the standard errors of the values that were fitted.
+    """
+
+    name: str
+    like: Annotated[str, one_of("floor or wall", FLOORS + WALLS)] = "wood"
+    mu_s: _Friction | None = None
+    mu_k: _Friction | None = None
+    b0: _Lever | None = None
+    b1: _Lag | None = None
+    e: _Share | None = None
+    e_t: _Share | None = None
+    e_exponent: _Share | None = None
+    spin_friction: _SpinFriction | None = None
+    modulus: _Modulus | None = None
+    poisson: _Poisson | None = None
+    notes: str = ""
+    errors: dict[str, Annotated[float, Range(0)]] = field(default_factory=dict, hash=False)
+
+    def __post_init__(self) -> None:
+        taken = ("", *FLOORS, *WALLS, "floor", "wall", "rim")
+        if checks.plain_name(self.name) in taken:
+            raise InputError(
+                f"A material cannot be called {self.name!r}. Give it a name of its own."
+            )
+        if self.mu_s is not None and self.mu_k is not None:
+            _check_friction(self.mu_s, self.mu_k)
+        for key in self.errors.keys() - self.given.keys():
+            raise InputError(f"errors has {checks.shown(key)}, which is none of the given values.")
+
+    @property
+    def given(self) -> dict[str, float]:
+        values = {key: getattr(self, key) for key in checks.ranges(Surface)}
+        return {key: value for key, value in values.items() if value is not None}
+
+
+def _check_friction(mu_s: float, mu_k: float) -> None:
+    if mu_k > mu_s:
+        raise InputError(
+            f"mu_k ({mu_k:g}) is above mu_s ({mu_s:g}), but sliding friction cannot exceed static "
+            "friction. Change the two together."
+        )
 
 
 @checked
@@ -31,22 +84,24 @@ class Surface:
     name: str
     mu_s: _Friction
     mu_k: _Friction
-    b0: Annotated[float, Range(0, 1, "m")]
-    b1: Annotated[float, Range(0, 1, "s")]
+    b0: _Lever
+    b1: _Lag
     e: _Share
     e_t: _Share
     e_exponent: _Share
-    spin_friction: Annotated[float, Range(0, 100)] = 1.0
+    spin_friction: _SpinFriction = 1.0
     modulus: _Modulus = 1e9
     poisson: _Poisson = 0.0
     granular: bool = False
+    material: Material | None = None  # The user's own, if these values come from one.
 
     def __post_init__(self) -> None:
-        if self.mu_k > self.mu_s:
-            raise InputError(
-                f"mu_k ({self.mu_k:g}) is above mu_s ({self.mu_s:g}), but sliding friction cannot "
-                "exceed static friction. Change the two together."
-            )
+        _check_friction(self.mu_s, self.mu_k)
+
+    @property
+    def like(self) -> str:
+        """The stock floor or wall that it looks and sounds like."""
+        return self.material.like if self.material else self.name
 
 
 def with_other_friction(values: dict[str, float], mu_s: float, mu_k: float) -> dict[str, float]:
@@ -63,11 +118,12 @@ class Measurement:
     quantity: str
     value: float
     error: Annotated[float, Range(0)]
+    is_own: bool = False  # `on` names a user's own material, and so is no misspelt stock one.
 
     @pydantic.field_validator("on")
     @classmethod
     def _known_surface(cls, on: str) -> str:
-        return on and checks.choice("surface", on, FLOORS + WALLS)
+        return checks.plain_name(on) if checks.plain_name(on) in FLOORS + WALLS else on
 
     @pydantic.field_validator("quantity")
     @classmethod
@@ -75,6 +131,8 @@ class Measurement:
         return checks.choice("quantity", quantity, _quantities(context.data.get("on")))
 
     def __post_init__(self) -> None:
+        if self.on and not self.is_own:
+            checks.choice("surface", self.on, FLOORS + WALLS)
         checks.number(self.quantity, self.value, *_quantities(self.on)[self.quantity])
 
 
@@ -84,7 +142,8 @@ def _quantities(surface: str) -> dict[str, Range]:
 
 @checked
 class Ball:
-    """A sphere with moment of inertia k·m·R².
+    """A sphere with moment of inertia k·m·R². `form` may also be "hoop", "disc" or "cylinder":
+    while one moves in an upright plane, it is exactly a sphere with its k.
 
     What is not given or `fitted` is borrowed from the stock ball `like`. `notes` describes the
     specimen: its finish, the temperature, the grain.
@@ -99,12 +158,19 @@ class Ball:
     like: Annotated[str, one_of("ball", BALLS)] = "steel"
     notes: str = ""
     fitted: tuple[Measurement, ...] = ()
+    form: Annotated[str, one_of("form", ["sphere", *FORMS])] = "sphere"
 
     def __post_init__(self) -> None:
         if not self.name.strip():
             raise InputError("A ball's name is empty. Give it one.")
         for key in [key for key, value in vars(self).items() if value is _BORROWED]:
-            vars(self)[key] = self.fitted_on("").get(key, catalogue().balls[self.like][key].value)
+            vars(self)[key] = self.fitted_on("").get(key, self.borrowed(key))
+
+    def borrowed(self, key: str) -> float:
+        """What `k`, `modulus` or `poisson` is if it is neither given nor fitted."""
+        if key == "k" and self.form in FORMS:
+            return FORMS[self.form]
+        return catalogue().balls[self.like][key].value
 
     def fitted_on(self, surface: str) -> dict[str, float]:
         """The values that were fitted on this floor or wall, or with "", for the ball itself."""
@@ -152,21 +218,18 @@ def stock_ball(name: str) -> Ball:
     return Ball(name=name, radius=radius, like=name, **values)
 
 
-def surface_from(surface: Any, role: str, ball: Ball) -> Surface:
-    """A `Surface` as it is, or the catalogue's values for `ball` on the named floor or wall."""
-    if isinstance(surface, Surface):
-        return surface
-    return _pair(ball, checks.choice(role, surface, FLOORS if role == "floor" else WALLS))
-
-
 @lru_cache(maxsize=256)
-def _pair(ball: Ball, name: str) -> Surface:
-    entry = catalogue().surfaces[name]
+def surface_of(ball: Ball, material: str | Material) -> Surface:
+    """The values for `ball` on a stock floor or wall, or on the user's own material."""
+    own = material if isinstance(material, Material) else None
+    name, like = (own.name, own.like) if own else (str(material), str(material))
+    entry = catalogue().surfaces[like]
     values = plain(catalogue().pairs[ball.like][entry.pair]) | plain(entry.elasticity)
     for key in ("b0", "b1"):
         values[key] = values.pop(f"{key}_over_radius") * ball.radius
-    values |= with_other_friction(ball.fitted_on(name), values["mu_s"], values["mu_k"])
-    return Surface(name=name, granular=entry.modulus is None, **values)
+    for better in (own.given if own else {}, ball.fitted_on(name)):
+        values |= with_other_friction(better, values["mu_s"], values["mu_k"])
+    return Surface(name=name, granular=entry.modulus is None, material=own, **values)
 
 
 AIR = Air(**plain(catalogue().air))

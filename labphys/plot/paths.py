@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from ..boards.board import Board
-from ..boards.shapes import bounds
 from ..runs.run import Run
 from . import style, thinning
 from .style import POINTS_IN_ALL, Runs, Spec
@@ -31,7 +30,7 @@ def _board_traces(board: Board) -> list[Spec]:
         traces.append(style.line(width * box[0], height * box[1], "edge", style.GREY))
     for name, features, outline, color, dash, fill in kinds:
         if features:
-            left, right, bottom, top = np.transpose([bounds(f) for f in features])[:, :, None]
+            left, right, bottom, top = np.transpose([f.bounds for f in features])[:, :, None]
             x, y = left + (right - left) * outline[0], bottom + (top - bottom) * outline[1]
             traces.append(
                 style.line(x.ravel(), y.ravel(), name, color, dash, fill="toself", fillcolor=fill)

@@ -7,7 +7,6 @@ import numpy as np
 
 from .. import checks
 from ..engine.dynamics.laws import restitution as restitution_law
-from ..engine.types import SURFACES
 from ..runs.run import Run
 from ..runs.tables import LOSSES, UNITS, Columns, with_unit
 from ..simulation.scenario import Scenario
@@ -28,11 +27,7 @@ ENERGY_LOOKS = {
     "loss_impact": ("lost in impacts", style.PINK, "dash"),
     "residual": ("numerical error", style.GREY, "dot"),
 }
-_SURFACE_LOOKS = {
-    "floor": (style.BLUE, "circle"),
-    "wall": (style.ORANGE, "square"),
-    "rim": (style.GREEN, "diamond"),
-}
+_SYMBOLS = "circle", "square", "diamond", "triangle-up", "cross"
 
 
 def joules(title: str = "energy (J)", **more: Any) -> Spec:
@@ -121,14 +116,17 @@ def restitution_traces(
     speeds: Any = cutoff + (fastest - cutoff) * np.linspace(0, 1, 60) ** 3
     traces = []
     for role in surfaces:
-        surface, (color, symbol) = getattr(s, role), _SURFACE_LOOKS[role]
+        surface, code = s.surfaces[role], list(s.surfaces).index(role)
+        color, symbol = style.colour(code), _SYMBOLS[code % len(_SYMBOLS)]
         color = color if index is None else style.colour(index)
         label = f"{name}: {role}" if surfaces[1:] else name
-        label = style.text(label if name else f"{role} ({surface.name})")
+        label = style.text(
+            label if name else role if role == surface.name else f"{role} ({surface.name})"
+        )
         law: Any = restitution_law(surface.e, surface.e_exponent, speeds)
         curve = style.line([0, cutoff, *speeds], [0, 0, *law], label, color, legendgroup=label)
         curve["line"]["width"] = 1.2
-        here = impacts["surface"] == SURFACES.index(role)
+        here = impacts["surface"] == code
         x, y = impacts["speed_in"][here], impacts["restitution"][here]
         rows = thinning.distinct(x, y, most)
         hits = style.dots(x[rows], y[rows], label, color, symbol, legendgroup=label)
@@ -155,7 +153,7 @@ def restitution(runs: Runs) -> Spec:
     named, traces = style.labelled(runs), []
     for index, (name, run) in enumerate(named.items()):
         impacts, s = run.columns("impacts"), run.scenario
-        surfaces = [SURFACES[code] for code in np.unique(impacts["surface"])]
+        surfaces = [list(s.surfaces)[code] for code in np.unique(impacts["surface"])]
         surfaces = surfaces or (["floor", "wall"] if s.board.walls else ["floor"])
         most = style.POINTS_IN_ALL // (3 * len(named))
         own = (index, name) if len(named) > 1 else ()

@@ -62,7 +62,14 @@ class Run:
     def _frame(self, table: str) -> "pd.DataFrame":
         import pandas as pd  # Late, because a script that never asks should not wait for it.
 
-        return pd.DataFrame(spelt_out(self.columns(table)))
+        return pd.DataFrame(spelt_out(self.columns(table), self.scenario))
+
+    @property
+    def end(self) -> State:
+        """Where it ended, to start another run from."""
+        last = self.columns("samples")
+        parts = ("x y z", "vx vy vz", "wx wy wz", "qw qx qy qz")
+        return State.trusted(*(tuple(float(last[k][-1]) for k in keys.split()) for keys in parts))
 
     def replay(self) -> "Run":
         """The same run computed again, from its start and its tilts."""
@@ -86,7 +93,7 @@ class Run:
         columns, units = self.columns(table), UNITS[table]
         if table == "samples":
             columns, units = columns | self.columns("energy"), units | UNITS["energy"]
-        files.write_text(path, csv_text(columns, units))
+        files.write_text(path, csv_text(spelt_out(columns, self.scenario), units))
 
     @property
     def ending(self) -> str:
@@ -122,4 +129,4 @@ def perform(scenario: Scenario, script: Script) -> Run:
 
 def replayed(scenario: Scenario, start: State, tilts: Tilts) -> Run:
     start = replace(start, position=start.position or scenario.board.start)
-    return perform(scenario, checked_script(tilts, None, start, None))
+    return perform(scenario, checked_script(scenario.board, tilts, None, start, None))

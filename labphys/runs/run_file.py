@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 from collections.abc import Mapping
-from dataclasses import asdict, field, fields
+from dataclasses import field, fields
 from typing import Annotated, Any, BinaryIO, Literal
 
 import numpy as np
@@ -23,7 +23,7 @@ from ..simulation.session import MOST_IMPACTS
 from ..simulation.state import State
 from ..simulation.tilts import LONGEST_RUN, MOST_SUBSTEPS, Tilts, checked_rows
 from . import migrations
-from .tables import UNITS, WORDS, Columns
+from .tables import UNITS, Columns, words
 
 FORMAT = 2
 Results = bool | Literal["compact"]
@@ -46,6 +46,8 @@ class _StoredScenario:
     sand: Sand
     gravity: float
     bounce_cutoff: float
+    others: tuple[Surface, ...] = ()
+    switched_off: tuple[str, ...] = ()
 
 
 @checked
@@ -64,12 +66,8 @@ class _Header:
     note: str = ""
 
 
-def _words(member: str) -> tuple[str, ...]:
-    return WORDS.get(member.partition("/")[2], ())
-
-
 def _dtype(member: str) -> str:
-    return "i1" if _words(member) else "<f8"
+    return "i1" if member.endswith(("/regime", "/surface")) else "<f8"
 
 
 def _step(values: NDArray[np.float64]) -> float:
@@ -120,7 +118,7 @@ def write(file: BinaryIO, run: Mapping[str, Any], results: Results) -> None:
             with archive.open(name, "w") as member:
                 member.write(data)
 
-        add(_HEADER, json.dumps(header, default=asdict).encode())
+        add(_HEADER, json.dumps(files.document(header)).encode())
         add("tilts", run["tilts"].astype("<f8").tobytes())
         for member, values in members.items():
             if member in steps:
@@ -151,6 +149,8 @@ def _read(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
     header = checks.from_document(_Header, document, name)
     parts = vars(header.scenario) | {"board": board_from(header.scenario.board, name)}
     s = Scenario.from_parts(**parts)
+    if list(s.board.materials) != [surface.name for surface in s.others]:
+        raise ValueError("its materials are not its board's")
     own_values = migrations.own_values_of_format_1(s) if version == 1 else header.own_values
     tilts = checked_rows(_column(archive, header, "tilts", 2 * header.ticks).reshape(-1, 2))
     outcome = checks.choice("outcome", header.outcome, OUTCOMES)
@@ -167,18 +167,21 @@ def _read(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
         count = header.impacts if table == "impacts" else header.rows or header.ticks + 1
         keys = [key for key in units if version > 1 or key not in ("loss_normal", "loss_friction")]
         tables[table] = {key: _column(archive, header, f"{table}/{key}", count) for key in keys}
+    for key, known in words(s).items():
+        if not all(np.isin(t[key], range(len(known))).all() for t in tables.values() if key in t):
+            raise ValueError(f"{key} holds impossible values")
     if version == 1:
         tables["impacts"] |= migrations.impact_losses_of_format_1(tables["impacts"], s.ball)
     return run | {"columns": tables.__getitem__}
 
 
 def _column(archive: zipfile.ZipFile, header: _Header, member: str, count: int) -> NDArray[Any]:
-    step, words = header.steps.get(member), _words(member)
+    step = header.steps.get(member)
     dtype = np.dtype("<i4" if step else _dtype(member))
     if archive.getinfo(member).file_size != count * dtype.itemsize:
         raise ValueError(f"{member} has the wrong length")
     data = archive.read(member)
     values = _unsqueezed(data, step) if step else np.frombuffer(data, dtype)
-    if not (np.isin(values, range(len(words))) if words else np.isfinite(values)).all():
+    if not np.isfinite(values).all():
         raise ValueError(f"{member} holds impossible values")
     return values

@@ -7,8 +7,9 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from ..engine.types import REGIMES, SURFACES
+from ..engine.types import REGIMES
 from ..materials.properties import Ball
+from ..simulation.scenario import Scenario
 
 Columns = dict[str, NDArray[Any]]
 _ROWS_AT_ONCE = 4096
@@ -50,8 +51,11 @@ UNITS: Mapping[str, dict[str, str]] = {
         ("loss_normal loss_friction", "J"),
     ),
 }
-# These columns are kept as small integers that index their words.
-WORDS = {"regime": REGIMES, "surface": SURFACES}
+
+
+def words(s: Scenario) -> dict[str, tuple[str, ...]]:
+    """These columns are kept as small integers that index their words."""
+    return {"regime": REGIMES, "surface": tuple(s.surfaces)}
 
 
 def with_unit(name: str, unit: str | None) -> str:
@@ -127,18 +131,27 @@ def columns_of(samples: Any, impacts: Any, ball: Ball, table: str) -> Columns:
     return (sample_columns if table == "samples" else energy_columns)(samples, ball)
 
 
-def spelt_out(columns: Columns) -> Columns:
+def spelt_out(columns: Columns, s: Scenario) -> Columns:
     """The columns, with words in place of their indices."""
-    coded = [name for name in WORDS if name in columns]
-    return columns | {name: np.array(WORDS[name], object)[columns[name]] for name in coded}
+    coded = {name: np.array(each, object) for name, each in words(s).items() if name in columns}
+    return columns | {name: coded[name][columns[name]] for name in coded}
 
 
 def csv_text(columns: Columns, units: dict[str, str]) -> Iterator[str]:
     """orjson writes every digit of a float, many times faster than pandas does."""
     yield ",".join(with_unit(name, units[name]) for name in columns) + "\n"
-    values = spelt_out(columns).values()
     for first in range(0, len(columns["t"]), _ROWS_AT_ONCE):
-        rows = zip(
-            *(column[first : first + _ROWS_AT_ONCE].tolist() for column in values), strict=True
-        )
-        yield orjson.dumps(list(rows))[2:-2].replace(b"],[", b"\n").decode() + "\n"
+        cells = [_cells(column[first : first + _ROWS_AT_ONCE]) for column in columns.values()]
+        yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+
+
+def as_text(cell: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def _cells(column: NDArray[Any]) -> list[str]:
+    if column.dtype != object:
+        return orjson.dumps(column.tolist())[1:-1].decode().split(",")
+    quoted = {word: '"' + as_text(word).replace('"', '""') + '"' for word in set(column)}
+    return [quoted[word] for word in column]

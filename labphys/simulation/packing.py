@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..boards.board import GOAL_DWELL, GOAL_SPEED, Board
-from ..boards.shapes import bounds
 from ..engine import tolerances
 from ..engine import types as engine
 from ..engine.collision.heightfield import bump_table
@@ -78,10 +77,10 @@ def _model(s: Scenario, substeps: int, duration: float) -> tuple[Any, ...]:
 
 
 def _features(board: Board, radius: float) -> Any:
-    rows = [(engine.BOX, *bounds(wall), wall.height) for wall in board.walls]
-    rows += [(engine.BUMP, *bounds(bump), bump.height) for bump in board.bumps]
+    rows = [(engine.BOX, *wall.bounds, wall.height) for wall in board.walls]
+    rows += [(engine.BUMP, *bump.bounds, bump.height) for bump in board.bumps]
     for hole in board.holes:
-        (x, y), (left, right, bottom, top) = hole.center, bounds(hole)
+        (x, y), (left, right, bottom, top) = hole.center, hole.bounds
         rows.append((engine.OPENING, left, right, bottom, top, 0.0))
         if 0.5 * (right - left) < tolerances.NARROW * radius:
             seats = (left, y), (right, y), (x, bottom), (x, top)

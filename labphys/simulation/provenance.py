@@ -17,7 +17,7 @@ class Entry(NamedTuple):
     name: str  # As `Scenario.vary` knows it.
     value: float
     unit: str
-    basis: str  # "reference", "derived", "assumed", "fitted" or "tuned"
+    basis: str  # "reference", "derived", "assumed", "given", "fitted" or "tuned"
     source: str
 
 
@@ -26,9 +26,9 @@ def _stock_values(s: Scenario, group: str) -> tuple[str, Values]:
     if group == "ball":
         return s.ball.name, book.balls[s.ball.like]
     if group in SURFACE_ROLES:
-        name = getattr(s, group).name
-        entry = book.surfaces.get(name)
-        return name, book.pairs[s.ball.like][entry.pair] | entry.elasticity if entry else {}
+        surface = getattr(s, group)
+        entry = book.surfaces.get(surface.like)
+        return surface.name, book.pairs[s.ball.like][entry.pair] | entry.elasticity if entry else {}
     return group or "world", getattr(book, group or "world")
 
 
@@ -47,17 +47,24 @@ def entries(s: Scenario) -> Iterator[Entry]:
         group, _, key = name.rpartition(".")
         part, values = _stock_values(s, group)
         stock = values.get(_STATED_AS.get(key, key))
+        own = getattr(s, group).material if group in SURFACE_ROLES else None
         found = fitted.get(("" if group == "ball" else part, key))
         if name in tuning:
             basis, source = "tuned", f"The material's own value is {s.untuned().value(name):.4g}."
         elif found and found.value == s.value(name):
             basis, source = "fitted", f"± {found.error:.2g}. {s.ball.notes}"
+        elif own and key in own.errors:
+            basis, source = "fitted", f"± {own.errors[key]:.2g}. {own.notes}"
+        elif own and key in own.given:
+            basis, source = "given", own.notes
         elif borrowed and group == "ball":
             basis, source = "assumed", f"Given with the ball, or borrowed. {s.ball.notes}"
         elif name == "ball.mass" and not stock:
             basis, source = "derived", _FROM_DENSITY.format(values["density"].value)
         elif not stock or group in unused:
             continue
+        elif own:
+            basis, source = "assumed", f"Borrowed from the {s.ball.like} ball on {own.like}."
         elif borrowed and group in SURFACE_ROLES:
             basis, source = "assumed", f"Borrowed from the {s.ball.like} ball."
         else:

@@ -1,16 +1,17 @@
 """Everything that decides how a ball moves, apart from its start and the tilt."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from .. import boards, checks
 from ..boards.board import Board
+from ..boards.shapes import Shape
 from ..checks import InputError, Range
 from ..materials.parameters import BALLS, FLOORS, WALLS, catalogue, plain
-from ..materials.properties import AIR, SAND, Air, Ball, Sand, Surface, surface_from
-from ..materials.registry import ball_from
+from ..materials.properties import AIR, SAND, Air, Ball, Material, Sand, Surface, surface_of
+from ..materials.registry import ball_from, material_from
 
 SURFACE_ROLES = ("floor", "wall", "rim")
 _RIM = "hardwood"
@@ -19,7 +20,7 @@ _GROUPS |= {"air": Air, "sand": Sand}
 _WORLD = {"gravity": Range(0, 1000, "m/s²"), "bounce_cutoff": Range(1e-6, 100, "m/s")}
 _PARTS = (*_GROUPS, *_WORLD)
 _MATERIALS = {"ball": BALLS, "floor": FLOORS, "wall": WALLS}
-_WHOLE = (*_MATERIALS, "board")
+_WHOLE = (*_MATERIALS, "board", "without")
 NUMBERS = {
     f"{g}.{key}": limits
     for g, kind in _GROUPS.items()
@@ -28,24 +29,21 @@ NUMBERS = {
 NUMBERS |= _WORLD
 
 
-def _on_every_surface(**values: float) -> dict[str, float]:
-    return {f"{role}.{key}": value for role in SURFACE_ROLES for key, value in values.items()}
-
-
-_LOSSLESS = {
-    "air": {"air.density": 0.0},
-    "rolling": _on_every_surface(b0=0.0, b1=0.0),
-    "spin": _on_every_surface(spin_friction=0.0),
-    "sand": {"sand.bearing": 0.0, "sand.drag": 0.0},
-    "impact": {**_on_every_surface(e=1.0), "bounce_cutoff": 1e-6},
+# For each loss, the values that switch it off: on every surface, and elsewhere.
+_LOSSLESS: dict[str, tuple[dict[str, float], dict[str, float]]] = {
+    "air": ({}, {"air.density": 0.0}),
+    "rolling": ({"b0": 0.0, "b1": 0.0}, {}),
+    "spin": ({"spin_friction": 0.0}, {}),
+    "sand": ({}, {"sand.bearing": 0.0, "sand.drag": 0.0}),
+    "impact": ({"e": 1.0}, {"bounce_cutoff": 1e-6}),
 }
 
 
-def lossless_values(*losses: str) -> dict[str, float]:
-    """The values that switch these losses off."""
+def _lossless_values(losses: Iterable[str]) -> dict[str, float]:
     values: dict[str, float] = {}
-    for loss in losses:
-        values |= _LOSSLESS[checks.choice("loss", loss, _LOSSLESS)]
+    for on_surfaces, elsewhere in (_LOSSLESS[loss] for loss in losses):
+        values |= {f"{role}.{key}": v for role in SURFACE_ROLES for key, v in on_surfaces.items()}
+        values |= elsewhere
     return values
 
 
@@ -54,7 +52,8 @@ class Scenario:
     """A ball, a floor and walls on a board. It never changes: `vary` makes a changed copy.
 
     `floor`, `wall` and `rim` hold the values for this ball on that material. Rims of holes and
-    the board's edge are always hardwood. `board` is the board as scaled for this ball.
+    the board's edge are hardwood. `others` has the values on the materials that the board's shapes
+    name for themselves. `board` is the board as scaled for this ball.
     """
 
     ball: Ball
@@ -66,20 +65,25 @@ class Scenario:
     sand: Sand
     gravity: float
     bounce_cutoff: float
+    others: tuple[Surface, ...]
+    switched_off: tuple[str, ...] = field(compare=False)  # For `others`, on any later board too.
     # The parts before any was tuned. Kept here, so that no later change to a material alters them.
     _own: dict[str, Any] = field(compare=False)
 
     def __init__(
         self,
         ball: str | Ball = "steel",
-        floor: str | Surface = "wood",
-        wall: str | Surface = "hardwood",
+        floor: str | Material | Surface = "wood",
+        wall: str | Material | Surface = "hardwood",
         board: Board | None = None,
     ) -> None:
         world = {"air": AIR, "sand": SAND, **plain(catalogue().world)}
         chosen = {"ball": ball, "floor": floor, "wall": wall}
         board = boards.maze() if board is None else board
-        self._assemble(**_loaded(world, chosen), board=board, _own=_loaded(world, _stock(chosen)))
+        own = _loaded(world, _stock(chosen))
+        self._assemble(
+            **_loaded(world, chosen), board=board, others=None, switched_off=(), _own=own
+        )
         self.board.check_goal(self.ball.radius)
 
     def _assemble(self, **parts: Any) -> None:
@@ -87,11 +91,17 @@ class Scenario:
         board = checks.instance("board", parts["board"], Board, "lp.boards.maze()")
         for key, limits in _WORLD.items():
             parts[key] = checks.number(key, parts[key], *limits)
-        for role in SURFACE_ROLES:
-            if parts[role].b0 > radius:
+        if parts["others"] is None:
+            lossless = {
+                k: v for loss in parts["switched_off"] for k, v in _LOSSLESS[loss][0].items()
+            }
+            surfaces = (surface_of(parts["ball"], each) for each in board.materials.values())
+            parts["others"] = tuple(checks.changed(surface, lossless) for surface in surfaces)
+        for name, surface in _by_name(parts).items():
+            if surface.b0 > radius:
                 raise InputError(
-                    f"{role}.b0 is {parts[role].b0:g} m, more than the ball's radius of "
-                    f"{radius:g} m. b0 is a length: multiply b0/R by the radius."
+                    f"{name}.b0 is {surface.b0:g} m, more than the ball's radius of {radius:g} m. "
+                    "b0 is a length: multiply b0/R by the radius."
                 )
         vars(self).update(parts, board=board.fitted(radius))
 
@@ -111,17 +121,36 @@ class Scenario:
         """A checked copy with the named values changed, such as `{"floor.mu_s": 0.5}`.
 
         "ball", "floor" and "wall" take a name, and load that material before the numbers apply.
+        "without" takes a list of losses.
         """
         checks.instance("The changes", changes, Mapping, '{"floor.mu_s": 0.5}')  # type: ignore[type-abstract]
         parts = dict(self.__dict__)
         if chosen := {name: changes[name] for name in _MATERIALS if name in changes}:
             parts = _loaded(parts, chosen) | {"_own": _loaded(self._own, _stock(chosen))}
+        losses = [checks.choice("loss", loss, _LOSSLESS) for loss in changes.get("without", ())]
+        if losses or not changes.keys().isdisjoint(("ball", "ball.radius", "board")):
+            # Another ball brings its own values, on every surface.
+            kept = () if "ball" in changes else self.switched_off
+            parts |= {"others": None, "switched_off": tuple(dict.fromkeys([*kept, *losses]))}
         parts["board"] = changes.get("board", self.board)
-        numbers = {name: value for name, value in changes.items() if name not in _WHOLE}
+        numbers = _lossless_values(losses) | {k: v for k, v in changes.items() if k not in _WHOLE}
         varied = self.from_parts(**_changed(parts, numbers))
         if varied.board is not self.board or varied.ball.radius != self.ball.radius:
             varied.board.check_goal(varied.ball.radius)
         return varied
+
+    @property
+    def surfaces(self) -> dict[str, Surface]:
+        """The floor, the wall, the rim, and then `others`, as a run's impacts name them."""
+        return _by_name(vars(self))
+
+    def surface_name(self, shape: Shape) -> str:
+        """Which of `surfaces` a shape is made of."""
+        return (
+            shape.material.name
+            if isinstance(shape.material, Material)
+            else shape.material or shape.role
+        )
 
     def value(self, name: str) -> float:
         """The number that `vary` knows by this name."""
@@ -133,12 +162,12 @@ class Scenario:
     def resized(self, radius: float) -> "Scenario":
         """The same materials at another radius: density, b0/R and b1/R are kept."""
         ratio = checks.number("radius", radius, *NUMBERS["ball.radius"]) / self.ball.radius
-        lengths = {name: self.value(name) * ratio for name in _LOSSLESS["rolling"]}
+        lengths = {name: self.value(name) * ratio for name in _lossless_values(["rolling"])}
         return self.vary({"ball.radius": radius, "ball.mass": self.ball.mass * ratio**3, **lengths})
 
     def without(self, *losses: str) -> "Scenario":
         """A copy without some of "air", "rolling", "spin", "sand" and "impact"."""
-        return self.vary(lossless_values(*losses))
+        return self.vary({"without": losses})
 
     def ideal(self) -> "Scenario":
         """A copy without all five. Friction stays, so the ball still rolls."""
@@ -147,7 +176,7 @@ class Scenario:
     def untuned(self) -> "Scenario":
         """The same materials and board with their own values."""
         own = object.__new__(Scenario)  # Unchecked: the ball's own size may not suit this board.
-        vars(own).update(self._own, board=self.board, _own=self._own)
+        vars(own).update(vars(self) | self._own)
         return own
 
     @property
@@ -178,20 +207,31 @@ def _loaded(parts: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:
     parts = dict(parts)
     if "ball" in chosen:
         parts["ball"] = ball_from(chosen["ball"])
-        parts["rim"] = surface_from(_RIM, "wall", parts["ball"])
+        parts["rim"] = surface_of(parts["ball"], _RIM)
     for role in ("floor", "wall"):
         if role in chosen or "ball" in chosen:
-            surface = chosen[role] if role in chosen else parts[role].name
-            parts[role] = surface_from(surface, role, parts["ball"])
+            given = chosen[role] if role in chosen else _source(parts[role], role)
+            is_ready = isinstance(given, Surface)
+            parts[role] = (
+                given if is_ready else surface_of(parts["ball"], material_from(given, role))
+            )
     return parts
 
 
+def _source(part: Any, role: str) -> Any:
+    """What a ball or a surface was made from: a stock name, a user's material, or itself."""
+    if getattr(part, "name", None) in _MATERIALS[role]:
+        return part.name
+    return part.material or part if isinstance(part, Surface) else part
+
+
 def _stock(chosen: dict[str, Any]) -> dict[str, Any]:
-    """The materials, with the stock one in place of any that bears its name."""
-    return {
-        role: given.name if getattr(given, "name", None) in _MATERIALS[role] else given
-        for role, given in chosen.items()
-    }
+    return {role: _source(given, role) for role, given in chosen.items()}
+
+
+def _by_name(parts: Mapping[str, Any]) -> dict[str, Surface]:
+    others = {surface.name: surface for surface in parts["others"]}
+    return {role: parts[role] for role in SURFACE_ROLES} | others
 
 
 def _changed(parts: dict[str, Any], numbers: Mapping[str, Any]) -> dict[str, Any]:

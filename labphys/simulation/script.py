@@ -8,16 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .. import checks
+from ..boards.board import Board
+from ..boards.setup import Setup
 from ..checks import InputError
 from ..engine.tolerances import SUBSTEPS, TICK_RATE
 from ..engine.types import Sample
+from .planar import check_can_be_steered, check_stayed_upright
 from .scenario import Scenario
 from .session import Session
 from .state import State
 from .tilts import LONGEST_RUN, MOST_SUBSTEPS, Tilts, checked_duration, checked_pair, checked_rows
 
-_REST = State()
-_DEFAULT_DURATION = 10.0  # s
+_PLAIN = Setup()
 _PILOTED_DURATION = 300.0  # s, or more if the route needs it.
 _PATIENCE = 2.0  # A route gets this many times its planned duration.
 
@@ -46,8 +48,19 @@ class Script(NamedTuple):
     waits_for_goal: bool  # The duration may grow to suit the route.
 
 
-def checked_script(tilt: Any, duration: Any, start: Any, substeps: Any) -> Script:
-    start = _REST if start is None else start
+def usual_start(board: Board) -> State:
+    setup = board.setup or _PLAIN
+    position = (*board.start, setup.height) if setup.height else None
+    return State(position, setup.velocity, setup.spin)
+
+
+def checked_script(board: Board, tilt: Any, duration: Any, start: Any, substeps: Any) -> Script:
+    """What is None comes from the board's setup."""
+    setup = board.setup or _PLAIN
+    tilt, start = (
+        setup.tilt if tilt is None else tilt,
+        usual_start(board) if start is None else start,
+    )
     checks.instance("start", start, State, "lp.State(position=(0.1, 0.1))")
     if isinstance(tilt, Tilts):
         duration = tilt.duration if duration is None else duration
@@ -55,7 +68,7 @@ def checked_script(tilt: Any, duration: Any, start: Any, substeps: Any) -> Scrip
     substeps = SUBSTEPS if substeps is None else substeps
     substeps = checks.whole_number("substeps", substeps, 1, MOST_SUBSTEPS)
 
-    usual = _DEFAULT_DURATION
+    usual = setup.duration
     waits_for_goal = is_pilot(tilt) and duration is None
     if isinstance(tilt, type):
         raise InputError(f"tilt is the class {tilt.__name__}. Add brackets: {tilt.__name__}().")
@@ -83,22 +96,30 @@ def _is_table(tilt: Any) -> bool:
 
 def begin(scenario: Scenario, script: Script) -> tuple[Session, Script]:
     """Place the ball and plan any route. This is where a script and a scenario can disagree."""
+    if is_pilot(script.tilt) or scenario.board.goal:
+        check_can_be_steered(scenario.ball)
     session = Session(scenario, script.start, script.substeps, script.duration)
     needed = _PATIENCE * script.tilt.take_over(session) if is_pilot(script.tilt) else 0.0
     if script.waits_for_goal and needed > script.duration:
-        longer = min(math.ceil(needed), LONGEST_RUN)
-        return begin(scenario, checked_script(script.tilt, longer, script.start, script.substeps))
+        longer = min(float(math.ceil(needed)), LONGEST_RUN)
+        return begin(
+            scenario,
+            script._replace(
+                duration=longer, ticks=checked_duration(longer)[1], waits_for_goal=False
+            ),
+        )
     return session, script
 
 
 def drive(session: Session, script: Script, samples: Any) -> NDArray[np.float64]:
-    """Take `motion` to its end, and return the tilts, which may have unused rows after it."""
+    """Take `session` to its end, and return the tilts, which may have unused rows after it."""
     tilts = script.tilt if isinstance(script.tilt, np.ndarray) else np.empty((script.ticks, 2))
     if isinstance(script.tilt, tuple):
         tilts[:, 0], tilts[:, 1] = script.tilt
     if callable(script.tilt):
         _consult(script.tilt, session, tilts, samples)
     session.advance(tilts, samples, 0, script.ticks)
+    check_stayed_upright(session, script.start)
     return tilts
 
 

@@ -1,6 +1,9 @@
 """Where a ball is and how it moves."""
 
 import math
+import operator
+from collections.abc import Callable
+from numbers import Real
 from typing import Annotated, Any
 
 import pydantic
@@ -15,8 +18,52 @@ _Speed = Annotated[float, Range(-FASTEST, FASTEST, "m/s")]
 
 
 def _spin(spin: Any) -> Any:
-    is_word = isinstance(spin, str)
-    return checks.choice("spin", spin, ["rolling"]) if is_word else checks.numbers("it", spin, (3,))
+    if isinstance(spin, str):
+        return checks.choice("spin", spin, ["rolling"])
+    return Vector(checks.numbers("it", spin, (3,)))
+
+
+class Vector(tuple[float, ...]):
+    """A tuple on which +, −, * and / act as they do on an array. A slice of one is one too."""
+
+    __slots__ = ()
+
+    def __getitem__(self, index: Any) -> Any:
+        part = tuple.__getitem__(self, index)
+        return Vector(part) if type(index) is slice else part
+
+    def _each(self, operation: Callable[[Any, Any], Any], other: Any) -> "Vector":
+        if isinstance(other, Real):
+            return Vector([operation(part, other) for part in self])
+        if len(other) != len(self):
+            raise InputError(f"Vectors of {len(self)} and {len(other)} parts cannot be combined.")
+        return Vector(map(operation, self, other))
+
+    def __add__(self, other: Any) -> "Vector":
+        return self._each(operator.add, other)
+
+    def __sub__(self, other: Any) -> "Vector":
+        return self._each(operator.sub, other)
+
+    def __rsub__(self, other: Any) -> "Vector":
+        return (-self)._each(operator.add, other)
+
+    def __mul__(self, other: Any) -> "Vector":
+        return self._each(operator.mul, other)
+
+    def __truediv__(self, other: Any) -> "Vector":
+        return self._each(operator.truediv, other)
+
+    def __matmul__(self, other: Any) -> float:
+        return sum(self * other)
+
+    def __neg__(self) -> "Vector":
+        return self * -1.0
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+_AS_VECTOR = pydantic.AfterValidator(Vector)
 
 
 @checked
@@ -28,9 +75,11 @@ class State:
     velocity. The orientation is a quaternion (w, x, y, z).
     """
 
-    position: Annotated[tuple[_Length, ...], several((2, 3))] | None = None
-    velocity: Annotated[tuple[_Speed, ...], several((2, 3))] = (0.0, 0.0)
-    spin: Annotated[tuple[float, ...] | str, pydantic.PlainValidator(_spin)] = (0.0, 0.0, 0.0)
+    position: Annotated[tuple[_Length, ...], several((2, 3)), _AS_VECTOR] | None = None
+    velocity: Annotated[tuple[_Speed, ...], several((2, 3)), _AS_VECTOR] = Vector((0.0, 0.0))
+    spin: Annotated[tuple[float, ...] | str, pydantic.PlainValidator(_spin)] = Vector(
+        (0.0, 0.0, 0.0)
+    )
     orientation: Annotated[tuple[float, ...], several((4,))] = (1.0, 0.0, 0.0, 0.0)
 
     def __post_init__(self) -> None:
@@ -41,5 +90,6 @@ class State:
     def trusted(cls, position: Any, velocity: Any, spin: Any, orientation: Any) -> "State":
         """A state from the engine's own tuples, which need no check."""
         state = object.__new__(cls)
-        vars(state).update(position=position, velocity=velocity, spin=spin, orientation=orientation)
+        motion = {"position": Vector(position), "velocity": Vector(velocity), "spin": Vector(spin)}
+        vars(state).update(motion, orientation=orientation)
         return state

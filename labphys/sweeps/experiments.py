@@ -26,7 +26,7 @@ class Experiment(NamedTuple):
 
 
 def _case(s: Scenario, tilt: Tilt, duration: float | None, start: State | None = None) -> Case:
-    return Case(s, (), (), checked_script(tilt, duration, start, None))
+    return Case(s, (), (), checked_script(s.board, tilt, duration, start, None))
 
 
 def _on_plane(s: Scenario) -> Scenario:

@@ -4,19 +4,24 @@ import itertools
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .. import checks
+from ..boards import plane
+from ..boards.board import Board
 from ..checks import InputError
 from ..engine.types import OUTCOMES, REGIMES
-from ..materials.registry import ball_from
+from ..materials.properties import Surface
+from ..materials.registry import ball_from, material_from
 from ..runs.run import Run, perform
 from ..runs.tables import LOSSES
+from ..runs.tables import UNITS as RUN_UNITS
 from ..simulation.scenario import NUMBERS, Scenario, differing_values
-from ..simulation.script import Tilt, checked_script
+from ..simulation.script import Script, Tilt, checked_script
 from ..simulation.state import State
 from . import workers
 from .workers import Case
@@ -28,6 +33,7 @@ RESULTS = {
     "time": "s",
     "distance": "m",
     "top_speed": "m/s",
+    **{f"final_{axis}": "m" for axis in "xyz"},
     "final_speed": "m/s",
     "final_regime": "",
     "share_sliding": "",
@@ -37,14 +43,18 @@ RESULTS = {
     "mass": "kg",
     "radius": "m",
 }
+_START = {
+    f"start_{name}": RUN_UNITS["samples"][name]
+    for name in ["x", "y", "z", "vx", "vy", "vz", "wx", "wy", "wz"]
+}
 UNITS = {name: unit for name, (_, _, unit) in NUMBERS.items()}
-UNITS |= RESULTS | {"tilt_x": "deg", "tilt_y": "deg"}
+UNITS |= RESULTS | _START | {"tilt_x": "deg", "tilt_y": "deg"}
 
 
 def sweep(
     scenarios: Scenario | Iterable[Scenario],
     vary: Mapping[str, Iterable[Any]] | None = None,
-    tilt: Tilt = (0.0, 0.0),
+    tilt: Tilt | None = None,
     duration: float | None = None,
     start: State | None = None,
     substeps: int | None = None,
@@ -55,16 +65,20 @@ def sweep(
 ) -> pd.DataFrame:
     """Run each scenario with every combination of the values in `vary`, and give a row for each.
 
-    `vary` takes the names of `Scenario.vary`, and "tilt". The work goes to all usable cores, to
-    `threads` of them, or to `executor`. `lp.rerun` turns a row back into its run.
+    `vary` takes the names of `Scenario.vary`, "tilt" and "start". The work goes to all usable
+    cores, to `threads` of them, or to `executor`. `lp.rerun` turns a row back into its run.
     """
     bases = _listed("scenarios", [scenarios] if isinstance(scenarios, Scenario) else scenarios)
     for base in bases:
         checks.instance("Each scenario", base, Scenario, "lp.Scenario()")
     vary = checks.instance("vary", {} if vary is None else vary, Mapping, '{"floor.e": [0.2, 0.8]}')  # type: ignore[type-abstract]
     axes = {name: _listed(f"vary[{name!r}]", values) for name, values in vary.items()}
-    if "ball" in axes:  # Another process would not know the user's own balls by name.
+    if "ball" in axes:  # Another process would not know the user's own by name.
         axes["ball"] = [ball_from(ball) for ball in axes["ball"]]
+    for role in axes.keys() & {"floor", "wall"}:
+        axes[role] = [
+            each if isinstance(each, Surface) else material_from(each, role) for each in axes[role]
+        ]
     count = len(bases) * math.prod(map(len, axes.values()))
     if count > MOST_RUNS:
         raise InputError(
@@ -77,10 +91,17 @@ def sweep(
             "executor must be a concurrent.futures.Executor. Dask's is client.get_executor()."
         )
 
-    scripts = [checked_script(each, duration, start, substeps) for each in axes.pop("tilt", [tilt])]
-    names, grid = tuple(axes), list(itertools.product(*axes.values()))
-    combined = itertools.product(bases, grid, scripts)
-    cases = [Case(base, names, values, script) for base, values, script in combined]
+    orders = list(itertools.product(axes.pop("tilt", [tilt]), axes.pop("start", [start])))
+
+    @cache
+    def scripts(board: Board) -> list[Script]:
+        return [checked_script(board, each, duration, begun, substeps) for each, begun in orders]
+
+    names, grid, cases = tuple(axes), list(itertools.product(*axes.values())), []
+    has_setups = any(getattr(b, "setup", None) for b in axes.get("board", [s.board for s in bases]))
+    for base, values in itertools.product(bases, grid):
+        board = base.vary(dict(zip(names, values, strict=True))).board if has_setups else plane()
+        cases += [Case(base, names, values, script) for script in scripts(board)]
     return tabulate(cases, threads, executor, progress)
 
 
@@ -107,6 +128,7 @@ def tabulate(
         "time": last["t"],
         "distance": tally["distance"],
         "top_speed": tally["top_speed"],
+        **{f"final_{axis}": last["body"]["position"][:, i] for i, axis in enumerate("xyz")},
         "final_speed": np.linalg.norm(last["body"]["velocity"], axis=1),
         "final_regime": np.array(REGIMES, object)[last["regime"]],
         "share_sliding": tally["sliding"] / ticks,
@@ -137,7 +159,25 @@ def _settings(cases: Sequence[Case]) -> dict[str, list[Any]]:
     elif len(numbered := dict.fromkeys(map(id, tilts))) > 1:
         order = {key: index for index, key in enumerate(numbered)}
         columns["tilt"] = [order[id(tilt)] for tilt in tilts]
-    return columns
+    return columns | _start_columns(cases)
+
+
+def _start_columns(cases: Sequence[Case]) -> dict[str, list[Any]]:
+    """The parts of the start that differ between rows. One that a row leaves open is NaN there."""
+
+    def parts(start: State) -> list[float]:
+        vectors = (
+            start.position or (),
+            start.velocity,
+            () if isinstance(start.spin, str) else start.spin,
+        )
+        return [part for vector in vectors for part in (*vector, math.nan, math.nan, math.nan)[:3]]
+
+    starts = {id(case.script.start): case.script.start for case in cases}
+    table = pd.DataFrame(map(parts, starts.values()), list(starts), list(_START))
+    differing = table.loc[:, table.nunique(dropna=False) > 1]
+    rows = differing.loc[[id(case.script.start) for case in cases]] if differing.size else differing
+    return {str(name): column.tolist() for name, column in rows.items()}
 
 
 def _chosen(cases: Sequence[Case], bases: list[Scenario], role: str) -> list[Any]:
@@ -148,7 +188,9 @@ def _chosen(cases: Sequence[Case], bases: list[Scenario], role: str) -> list[Any
 
     def own(s: Scenario) -> Any:
         part = getattr(s.untuned(), role)
-        return part.base if role == "board" else part if role == "ball" else part.name
+        return (
+            part.base if role == "board" else part if role == "ball" else part.material or part.name
+        )
 
     owned = {id(base): own(base) for base in bases}
     return [owned[id(case.base)] for case in cases]

@@ -54,7 +54,7 @@ def test_a_file_in_other_units(encoding):
     [
         (
             {"walls": [BOARD["walls"][0], {"x": [0.5, 0.4], "y": [0, 1], "height": 1}]},
-            r"walls\[1\]: A wall's x runs",
+            r"walls\[1\].x must run",
         ),
         (
             {"walls": [{"x": [0, 1], "y": [0, 1], "hieght": 1}]},
@@ -75,7 +75,7 @@ def test_a_file_in_other_units(encoding):
         ({"goal": {"center": [3, 3], "radius": 0.1}}, "goal .* is outside"),
         ({"size": [1, float("nan")]}, "finite"),
         ({"unit": 0.01, "size": [40, 30], "start": [50, 5]}, "outside the 40 × 30 cm board"),
-        ({"format": 2}, "Upgrade labphys"),
+        ({"format": 3}, "Upgrade labphys"),
         ({"walls": 20_001 * BOARD["walls"]}, "The limit is 20,000"),
     ],
 )

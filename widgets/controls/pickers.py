@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any
 
 import ipywidgets as w
@@ -9,7 +10,6 @@ import ipywidgets as w
 from labphys import boards, checks
 from labphys.boards.board import BOARD_MEGABYTES, Board, load_board
 from labphys.materials import registry
-from labphys.materials.parameters import FLOORS, WALLS
 from labphys.simulation.scenario import Scenario
 
 from ..shell.lab import Panel, row
@@ -33,6 +33,11 @@ def offer(picker: Any, options: list[tuple[str, Any]], value: Any) -> None:
     picker.value = value
 
 
+@cache
+def _ready_made() -> dict[str, Board]:
+    return {spoken(name): make() for name, make in boards.READY_MADE.items()}
+
+
 class Pickers:
     """`get` reads the scenario and `put` changes it."""
 
@@ -40,14 +45,17 @@ class Pickers:
         self, panel: Panel, get: Callable[[], Scenario], put: Callable[[Scenario], None]
     ) -> None:
         self._get, self._put = get, put
-        self._balls = dict(registry.balls())
-        self._boards = {spoken(name): make() for name, make in boards.READY_MADE.items()}
+        self._balls = registry.spheres()
+        self._boards = dict(_ready_made())
         self._chosen = "maze"
         self.ball = panel.on_change(
             dropdown("Ball", []), lambda name: self._vary("ball", self._balls[name])
         )
-        self.floor = panel.on_change(dropdown("Floor", []), lambda name: self._vary("floor", name))
-        self.wall = panel.on_change(dropdown("Wall", []), lambda name: self._vary("wall", name))
+        self._materials: dict[str, dict[str, Any]] = {"floor": {}, "wall": {}}
+        self.floor, self.wall = (
+            panel.on_change(dropdown(role.title(), []), partial(self._choose_material, role))
+            for role in self._materials
+        )
         self.board = panel.on_change(dropdown("Board", []), self._choose_board)
         self.open_edges = w.Checkbox(description="Open edges", indent=False)
         panel.on_change(self.open_edges, lambda _: self._choose_board(self._chosen))
@@ -63,14 +71,23 @@ class Pickers:
         ball = panel.upload(
             "Open a ball (JSON)",
             ".json",
-            registry.BALL_MEGABYTES,
+            registry.MEGABYTES,
             lambda file: self._vary("ball", registry.load_ball(file)),
         )
+        floor = panel.upload(
+            "Open a floor (JSON)",
+            ".json",
+            registry.MEGABYTES,
+            lambda file: self._vary("floor", registry.load_material(file)),
+        )
         self.main = row(self.ball, self.floor, self.wall, self.board)
-        self.more = row(seed.add_class("labphys-picker"), board, ball)
+        self.more = row(seed.add_class("labphys-picker"), board, ball, floor)
 
     def _vary(self, key: str, value: Any) -> None:
         self._put(self._get().vary({key: value}))
+
+    def _choose_material(self, role: str, name: str) -> None:
+        self._vary(role, self._materials[role][name])
 
     def _choose_board(self, label: str) -> None:
         board = self._boards[label]
@@ -102,9 +119,12 @@ class Pickers:
 
     def sync(self) -> None:
         s = self._get()
-        self._balls = {**self._balls, s.ball.name: s.untuned().ball, **registry.balls()}
-        offer(self.ball, named(dict.fromkeys([*registry.balls(), *self._balls])), s.ball.name)
-        offer(self.floor, named(dict.fromkeys([*FLOORS, s.floor.name])), s.floor.name)
-        offer(self.wall, named(dict.fromkeys([*WALLS, s.wall.name])), s.wall.name)
+        self._balls = {**self._balls, s.ball.name: s.untuned().ball, **registry.spheres()}
+        offer(self.ball, named(dict.fromkeys([*registry.spheres(), *self._balls])), s.ball.name)
+        for role, picker in (("floor", self.floor), ("wall", self.wall)):
+            surface, known = getattr(s.untuned(), role), registry.materials(role)
+            earlier = {**known, **self._materials[role]}
+            self._materials[role] = {**earlier, surface.name: surface.material or surface, **known}
+            offer(picker, named(self._materials[role]), surface.name)
         self._chosen, self.open_edges.value = self._find(s.board)
         offer(self.board, [(label, label) for label in self._boards], self._chosen)

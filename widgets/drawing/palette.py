@@ -42,7 +42,7 @@ BUMPER = "#24262b", "#d8452f"  # The rubber, and its stripe.
 
 
 def floor_look(floor: Surface) -> FloorLook:
-    return FLOORS.get(floor.name, FLOORS["sand" if floor.granular else "wood"])
+    return FLOORS.get(floor.like, FLOORS["sand" if floor.granular else "wood"])
 
 
 def ball_look(ball: Ball) -> BallLook:

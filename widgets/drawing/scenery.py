@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from labphys.boards.board import Board
-from labphys.boards.shapes import Bump, Wall, bounds
+from labphys.boards.shapes import Bump, Wall
 
 from .camera import FROM_ABOVE, Camera, Viewport
 from .palette import BUMPER, HARDWOOD, FloorLook
@@ -69,7 +69,7 @@ class _Painter:
         self.image[patch] += cover[..., None] * (colour - self.image[patch])
 
     def relief(self, bump: Bump) -> None:
-        rows, columns = patch = self.patch(*bounds(bump))
+        rows, columns = patch = self.patch(*bump.bounds)
         x, y = self.x[columns].astype(float), self.y[rows, None].astype(float)
         height, hx, hy = bump.shape(x, y)[:3]
         scale = (self.board.ball_radius or _BASE_RADIUS) / _BASE_RADIUS
@@ -116,7 +116,7 @@ class _Painter:
         """Where the walls stand, or with `lean`, where their shadows fall."""
         mask = np.zeros(self.image.shape[:2], np.float32)
         for wall in walls:
-            left, right, bottom, top = bounds(wall)
+            left, right, bottom, top = wall.bounds
             thickness = min(right - left, top - bottom)
             spare = max(0.0, self.camera.pixel / self.camera.scale - thickness)
             reach = lean * min(wall.height, 2.5 * thickness) + spare

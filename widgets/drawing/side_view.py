@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from labphys.boards.shapes import bounds
 from labphys.plot.style import colour
 
 from .arrows import ForceScale, draw_arrows
@@ -148,9 +147,9 @@ class SideView:
             if solid[piece[0]]:
                 under = top[piece[::-1]] + (0, _GROUND * camera.pixel)
                 canvas.fill_polygon(np.concatenate([top[piece], under]).astype(np.float32))
-        canvas.fill_style = BUMPER[1] if s.wall.name == "bumper" else HARDWOOD[1]
+        canvas.fill_style = BUMPER[1] if s.wall.like == "bumper" else HARDWOOD[1]
         for wall in s.board.walls:
-            if len(cut := along[_within(ground, *bounds(wall))]):
+            if len(cut := along[_within(ground, *wall.bounds)]):
                 heights = wall.height * np.array([0, 1, 1, 0])
                 corners = self._line(lane, cut[[0, 0, -1, -1]], heights)
                 canvas.fill_polygon(camera.project(corners).astype(np.float32))

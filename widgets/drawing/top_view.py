@@ -40,7 +40,7 @@ class TopView:
     def paint(self, left: int = 0) -> None:
         """Paint the scenery, from `left` pixels across a canvas that has been sized for it."""
         screen, board = self.screen, self.scenario.board
-        bumpers = self.scenario.wall.name == "bumper"
+        bumpers = self.scenario.wall.like == "bumper"
         if not self._has_grid:
             screen.put_scenery(scenery(board, self.look, bumpers, self._viewport), left)
         elif board.size:

@@ -12,8 +12,7 @@ import pandas as pd
 from labphys import checks
 from labphys.checks import InputError
 from labphys.materials import registry
-from labphys.materials.parameters import FLOORS, WALLS
-from labphys.materials.properties import Ball
+from labphys.materials.properties import Ball, Material
 from labphys.plot import runs as figures
 from labphys.plot import sweeps as sweep_figures
 from labphys.plot.paths import path
@@ -25,7 +24,7 @@ from labphys.sweeps import experiments
 from labphys.sweeps.sweep import tabulate
 from labphys.sweeps.workers import Case
 
-from ..controls.pickers import dropdown, offer, spoken
+from ..controls.pickers import dropdown, named, offer, spoken
 from ..controls.player import MOST_SHOWN, Player
 from ..shell.chart import Chart
 from ..shell.lab import Lab, Panel, hidden_on_failure, row
@@ -34,6 +33,10 @@ from .explore import ranged_slider
 OWN_PLAY = "your own play"
 _EQUAL_RADIUS = 0.0075  # m
 _SETTLE = 0.15  # s. The heat map waits this long for a slider to stop.
+
+
+def _choices() -> list[Any]:
+    return [registry.balls(), registry.materials("material")]
 
 
 class ComparePanel(Panel):
@@ -49,7 +52,7 @@ class ComparePanel(Panel):
         self._rows = {kind: row() for kind in self._chosen}
         self.player, self.heat_map = Player(self), Chart()
         self.experiment = dropdown("Experiment", list(self._experiments), value=experiment)
-        self.wall = dropdown("Wall", WALLS)
+        self.wall = dropdown("Wall", named(registry.materials("wall")))
         self.equal = w.Checkbox(description="Balls of equal size", indent=False)
         self.ideal = w.Checkbox(
             description="No losses", indent=False, tooltip="Only friction is left"
@@ -90,12 +93,13 @@ class ComparePanel(Panel):
             raise
 
     def refresh(self) -> None:
-        """A ball that is added again under its name has new values, so race again."""
+        """A ball or a floor that is added again under its name has new values, so race again."""
         if self.root.comm is not None:
-            self.act(self._race if registry.balls() != self._raced else lambda: None)
+            self.act(self._race if _choices() != self._raced else lambda: None)
 
     def sync(self) -> None:
-        for kind, names in (("ball", registry.balls()), ("floor", FLOORS)):
+        offer(self.wall, named(registry.materials("wall")), self.wall.value)
+        for kind, names in (("ball", registry.balls()), ("floor", registry.materials("floor"))):
             switches = self._switches[kind]
             for name in names:
                 if name not in switches:
@@ -119,7 +123,7 @@ class ComparePanel(Panel):
             raise InputError(
                 f"That makes {lanes} lanes. Choose balls and floors for 1 to {MOST_SHOWN}."
             )
-        self._raced: dict[str, Ball] = registry.balls()
+        self._raced: list[Any] = _choices()
         with hidden_on_failure(self.player.desk, self.heat_map):
             cases = self._cases(self._chosen["ball"], self._chosen["floor"])
             self.runs = runs = labelled([perform(case.scenario, case.script) for case in cases])
@@ -138,7 +142,8 @@ class ComparePanel(Panel):
         return super().still()
 
     def table(self) -> pd.DataFrame:
-        return tabulate(self._cases(registry.balls(), FLOORS))
+        balls = dict.fromkeys([*registry.spheres(), *self._chosen["ball"]])
+        return tabulate(self._cases(balls, registry.materials("floor")))
 
     def _map_all(self) -> None:
         if self.heat_map.comm is not None:
@@ -149,27 +154,34 @@ class ComparePanel(Panel):
             self.heat_map.show(figure)
 
 
+def _names(kind: str, given: Any) -> list[str]:
+    """The names of balls or floors. One that is given whole joins the pickers under its name."""
+    listed = [given] if isinstance(given, str | Ball | Material) else list(given)
+    for each in listed:
+        if isinstance(each, Material):
+            registry.add_material(each)
+        elif isinstance(each, Ball) and each != registry.balls().get(each.name):
+            registry.add_ball(each)
+    known = registry.balls() if kind == "ball" else registry.materials(kind)
+    return [checks.choice(kind, getattr(each, "name", each), known) for each in listed]
+
+
 class CompareLab(Lab[ComparePanel]):
     """Race `balls` on `floors`. Pass `run`, such as a MazeLab's, to give them your tilts."""
 
     def __init__(
         self,
         experiment: str | None = None,
-        balls: Iterable[str] = ("steel", "rubber", "table_tennis"),
-        floors: Iterable[str] = ("wood",),
+        balls: Iterable[str | Ball] = ("steel", "rubber", "table_tennis"),
+        floors: Iterable[str | Material] = ("wood",),
         run: Run | None = None,
     ) -> None:
         if run is not None:
             checks.instance("run", run, Run, "lab.run")
         known = [OWN_PLAY, *experiments.STANDARD] if run else list(experiments.STANDARD)
 
-        def chosen(kind: str, names: Iterable[str], options: Iterable[str]) -> list[str]:
-            listed = [names] if isinstance(names, str) else names
-            return [checks.choice(kind, name, options) for name in listed]
-
         experiment = checks.choice("experiment", experiment or known[0], known)
-        balls, floors = chosen("ball", balls, registry.balls()), chosen("floor", floors, FLOORS)
-        self._recipe = experiment, balls, floors, run
+        self._recipe = experiment, _names("ball", balls), _names("floor", floors), run
         super().__init__()
 
     def _make_panel(self) -> ComparePanel:

@@ -103,7 +103,7 @@ class MazePanel(Panel):
         s = self.game.scenario
         if not s.board.size:
             return super().still()
-        look, bumpers = floor_look(s.floor), s.wall.name == "bumper"
+        look, bumpers = floor_look(s.floor), s.wall.like == "bumper"
         picture = b64encode(scenery(s.board, look, bumpers, Viewport(400, 500, 1)))
         return f'<img alt="The board" src="data:image/jpeg;base64,{picture.decode()}">'
 

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from labphys.engine.types import RIM
 from labphys.game.attempt import Attempt
 from labphys.plot import runs, style
 from labphys.runs.tables import LOSSES, energy_columns, impact_columns
@@ -45,8 +44,10 @@ def live_figure(attempt: Attempt) -> style.Spec:
     lost = [f"loss_{loss}" for loss in LOSSES]
     # A loss under 1% of the largest would only crowd the legend.
     lost = [key for key in lost if energy[key][-1] > 0.01 * up_to(lost)[1]] or ["loss_rolling"]
-    is_met = {"floor": True, "wall": s.board.walls, "rim": RIM in impacts["surface"]}
-    surfaces = [role for role in is_met if is_met[role]]
+    expected = ("floor", "wall") if s.board.walls else ("floor",)
+    surfaces = [
+        k for code, k in enumerate(s.surfaces) if k in expected or code in impacts["surface"]
+    ]
     panels = {
         "": lines(held),
         "2": lines(lost),

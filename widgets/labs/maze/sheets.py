@@ -16,7 +16,13 @@ def best_times_sheet(game: Game) -> str:
     if not game.best:
         return "No best time yet. Reach the goal without tuning, slow motion or the autopilot."
     rows = [
-        (spoken(key.ball.name), key.floor, key.wall, key.board.name, f"{run.duration:.2f} s")
+        (
+            spoken(key.ball.name),
+            run.scenario.floor.name,
+            run.scenario.wall.name,
+            key.board.name,
+            f"{run.duration:.2f} s",
+        )
         for key, run in game.best.items()
     ]
     return table_html(["ball", "floor", "wall", "board", "best time"], rows)

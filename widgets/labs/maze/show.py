@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from labphys.engine.types import SURFACES
 from labphys.game.game import Combination, Game
 from labphys.simulation.tilts import PLAYER_TILT
 
@@ -154,9 +153,10 @@ class MazeShow(Show):
         if not len(impacts):
             return []
         hardest = impacts[impacts["normal_impulse"].argmax()]
-        role = SURFACES[hardest["surface"]]
-        material = getattr(self.game.scenario, role).name
-        return [{"role": role, "material": material, "impulse": float(hardest["normal_impulse"])}]
+        role, surface = list(self.game.scenario.surfaces.items())[hardest["surface"]]
+        return [
+            {"role": role, "material": surface.like, "impulse": float(hardest["normal_impulse"])}
+        ]
 
     def _sound(self, pose: Pose, hits: list[dict[str, Any]]) -> dict[str, Any]:
         game, s = self.game, self.game.scenario
@@ -164,7 +164,7 @@ class MazeShow(Show):
         pace = game.clock.speed if touching else 0.0
         return {
             "ball": s.ball.like,
-            "floor": s.floor.name,
+            "floor": s.floor.like,
             "speed": math.hypot(*pose.velocity) * pace,
             "slip": math.hypot(*pose.slip) * pace,
             "hits": hits,
