@@ -7,7 +7,7 @@ A film is of one of five kinds, each worse than the last:
 - known: a sound experiment, filmed with noise, and the fit is told that all held values are right;
 - clean: the same, but the fit doubts the values that the scenario only assumes;
 - guessed: those values are indeed wrong;
-- messy: with still ends, a push, an end stop, stray points and dropped frames too;
+- messy: with still ends, a push, an end stop, strays, dropped frames and uneven bounces too;
 - careless: and the experiment may be unable to show the value, as a slope on which the ball slips.
 """
 
@@ -133,10 +133,23 @@ def bouncy(chance, kind, least):
     return s, true.vary({"floor.e": e}), chance.uniform(0.3, 1.5)
 
 
+def irregular(chance, run, t):
+    """The same drop, but no two bounces are alike."""
+    s, spread, path = run.scenario, between(chance, 1e-3, 1e-2), positions(run, t)
+    when = 0.0
+    while len(hits := run.impacts) and (when := when + hits["t"][0]) < t[-1]:
+        rise = hits["speed_out"][0] * chance.normal(1, spread)
+        run = lp.simulate(s, (0, 0), t[-1] - when + 0.01, lp.State(velocity=(0, 0, rise)))
+        path[t >= when] = positions(run, t[t >= when] - when)
+    return path
+
+
 def drop(chance, kind):
     s, true, height = bouncy(chance, kind, 0.45)
     run = lp.simulate(true, (0, 0), chance.uniform(1.2, 4), lp.State((0, 0, height)))
     t, path = frames(chance, run)
+    if kind in MESSY and chance.random() < 0.5:
+        path = irregular(chance, run, t)
     return filmed(chance, kind, t, 1j * path[:, 2]), s, true
 
 

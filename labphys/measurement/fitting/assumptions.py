@@ -1,6 +1,6 @@
 """How well the values that a fit holds are known, and how to measure each."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from ...materials.properties import stock_ball
@@ -58,6 +58,11 @@ def spreads(names: Iterable[str], s: Scenario) -> dict[str, float]:
             share, least, _ = _ASSUMPTIONS[key]
             found[name] = max(share * value, least * (s.ball.radius if key in ("b0", "b1") else 1))
     return {name: spread for name, spread in found.items() if spread}
+
+
+def unevenness(assumed: Container[str]) -> float:
+    """The share by which bounces are taken to differ, unless the law of impact is exact."""
+    return 0.005 if "floor.e_exponent" in assumed else 0.0
 
 
 def remedy(name: str) -> str:

@@ -30,7 +30,6 @@ from .kinematics import FEWEST_ROWS, Floats, Piece, Rows, parabola, size
 _BOUNCING = ("floor.e", "floor.e_exponent", "air.drag_coefficient")
 _MOST_BOUNCES = 500
 _UNEVEN = 0.04  # of a flight. A real ball's flights differ from the rule by less.
-_ALLOWED = 1.0  # A rise of χ² by this much is one standard error.
 _RULER = 0.05  # A fall that is off by less is an ordinary error of scale.
 
 
@@ -143,6 +142,34 @@ class Drop(Filmed):
     def predict(self, s: Scenario, start: Values, rows: Rows) -> Prediction:
         path, run = self.fly(s, start, self.since(rows), size(self.sideways[1]))
         return {self.name: self.up * path[:, 2]}, run
+
+    def variability(self, s: Scenario, start: Values, least: float) -> Values:
+        if not len(self.bounces):
+            return {}
+        counted = min(len(self.bounces), 2)  # The first two outweigh the rest.
+        return {"floor.e": s.floor.e * max(self._unevenness(s, start), least) / math.sqrt(counted)}
+
+    def _unevenness(self, s: Scenario, start: Values) -> float:
+        """The share by which one bounce differs from the next, if that shows above the noise."""
+        model, run = self.predict(s, start, self.rows)
+        t, height = self.since(self.rows), self.up * model[self.name]
+        misses, pull = self.height[self.rows] - height, s.gravity * start.get("stretch", 1.0)
+        flight, found = run.columns("impacts")["t"].searchsorted(t), []
+        for number in range(6):
+            if len(rows := np.flatnonzero(flight == number)[1:-1]) < FEWEST_ROWS:
+                break
+            rise = np.gradient(height[rows], t[rows])
+            apex = np.mean(height[rows] + rise**2 / (2 * pull)) - start["floor"]
+            # A miss is a shift in time, which goes with the speed, and a shift in height.
+            shift = np.linalg.pinv(np.column_stack([rise, rise**0]))[1] / (2 * apex)
+            found.append((shift @ misses[rows], shift @ shift * self.scatter**2))
+        if len(found) < 3:
+            return 0.0
+        extra_speed, noise = np.transpose(found)
+        kicks, noise = np.diff(extra_speed) ** 2, noise[1:] + noise[:-1]
+        if (kicks / noise).sum() < len(kicks) + 4 * math.sqrt(2 * len(kicks)):
+            return 0.0
+        return math.sqrt(max((kicks - noise).sum(), 0) / (len(kicks) - 1))
 
     def judge(self, s: Scenario, start: Values, errors: Values, run: Run) -> Iterator[str]:
         gravity = s.gravity or 1
@@ -283,14 +310,14 @@ class Bounces(Experiment):
                 "size and mass, and the time unit."
             )
 
+    def variability(self, s: Scenario, start: Values, least: float) -> Values:
+        return {"floor.e": s.floor.e * least / math.sqrt(len(self.rows) - 2)}
+
     def independent(self, misses: Floats) -> Floats:
         return self._weights * (self._modes.T @ misses)  # type: ignore[no-any-return]
 
     def review(self, s: Scenario, start: Values) -> None:
-        """Share the scatter between the clock and the bounces, by restricted likelihood.
-
-        Of the shares that the times allow, take the one that gives the bounces most.
-        """
+        """Share the scatter between the clock and the bounces, by restricted likelihood."""
         misses = self._modes.T @ self.misses(s, start, self.rows)["t"]
         t = self.since(self.rows)
         # The misses that a fit removes: those of the first time, the launch, e and its exponent.
@@ -304,4 +331,4 @@ class Bounces(Experiment):
             spare = len(t) - design.shape[1]
             fit = spare * math.log(max(left @ left, spare * self.finest**2, 1e-30))
             scores.append(fit + 2 * (np.linalg.slogdet(triangle)[1] - np.log(weights).sum()))
-        self._weights = options[np.flatnonzero(np.less(scores, min(scores) + _ALLOWED))[-1]]
+        self._weights = options[np.argmin(scores)]

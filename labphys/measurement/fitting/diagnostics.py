@@ -44,6 +44,11 @@ def describe(experiment: Experiment) -> Iterator[str]:
 
 def about_assumptions(found: Estimate, free: Unknowns, s: Scenario) -> Iterator[str]:
     measured = {(entry.on, entry.quantity) for entry in s.ball.fitted}
+    if "floor.e" in free and (share := assumptions.unevenness(found.loose.shared.keys() - free)):
+        yield (
+            f"Bounces are assumed to differ by at least {share:.1%}. To narrow the error of "
+            "floor.e, fit several tracks together."
+        )
     for name, unknown in found.loose.shared.items():
         if name in free:
             continue

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import ndtr, stdtrit
 
 from ...simulation.scenario import Scenario
+from . import assumptions
 from .experiment import Experiment, Unknowns, Values
 from .kinematics import Floats
 from .solver import Trial, moved, values_of
@@ -149,7 +150,11 @@ def _overruled(loose: Trial, assumed: Unknowns) -> list[str]:
     ]
 
 
-def freedom(trial: Trial, free: int) -> int:
+def _pooled(errors: list[float]) -> float:
+    return math.hypot(*errors) / max(len(errors), 1)
+
+
+def _freedom(trial: Trial, free: int) -> int:
     """How many more numbers were measured than are fitted."""
     cells = sum(len(each.rows) * len(each.data) for each in trial.experiments)
     return cells - free - sum(map(len, trial.starts))
@@ -167,12 +172,18 @@ def estimate(
     held = {name: u.expected for name, u in assumed.items() if name not in overruled}
     answer = _holding(loose, held) if held else loose
     # A scatter that is judged from few points may be far too small.
-    spare = freedom(loose, len(free))
+    spare = _freedom(loose, len(free))
     student = float(stdtrit(spare, ndtr(SURE))) / SURE if spare > 0 else math.inf
+    least = assumptions.unevenness(assumed)
+    uneven = [
+        experiment.variability(loose.scenario, values_of(start), least)
+        for experiment, start in zip(experiments, loose.starts, strict=True)
+    ]
     errors = {
         name: math.hypot(
             student * (_error(name, trials) if name in free else loose.errors()[name]),
             value - loose.values[name],
+            _pooled([each[name] for each in uneven if name in each]),
         )
         for name, value in answer.values.items()
     }

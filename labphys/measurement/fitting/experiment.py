@@ -131,6 +131,10 @@ class Experiment:
         """Doubts that only the fitted motion can raise. `s` is the caller's scenario."""
         yield from ()
 
+    def variability(self, s: Scenario, start: Values, least: float) -> Values:
+        """Further errors, because one bounce differs from the next by `least` or more."""
+        return {}
+
     def grip(self, run: Run) -> Iterator[tuple[str, str, float]]:
         """A value that only shows while the ball grips, the μ that limits it, and the μ used."""
         yield from ()

@@ -112,15 +112,16 @@ class Coast(Straight):
         t = self.since(self.rows)
         first_place, first_speed, acceleration = parabola(t, distance)
         self.measured = {"acceleration": acceleration, "speed": first_speed}
+        if acceleration * t[-1] > (0.5 if slides else 0.1) * abs(first_speed):
+            self.doubts.append("The ball speeds up, so this is no coast on a level floor.")
         braking = -acceleration / (s.gravity or 1)
         start = self.line_start(first_place, first_speed)
         if slides:
             self.depends = (*_ROLLING, "floor.mu_k")
             self.accounts = [*self._slides(t, distance, s), Account(start, {})]
-            return
-        self.accounts = [Account(start, {"floor.b0": braking * (1 + s.ball.k) * s.ball.radius})]
-        if acceleration * t[-1] > 0.1 * abs(first_speed):
-            self.doubts.append("The ball speeds up, so this is no coast on a level floor.")
+        else:
+            b0 = braking * (1 + s.ball.k) * s.ball.radius
+            self.accounts = [Account(start, {"floor.b0": b0})]
 
     def _slides(self, t: Floats, distance: Floats, s: Scenario) -> Iterator[Account]:
         """A slide that ends where the acceleration changes most, and one that outlasts the film."""
