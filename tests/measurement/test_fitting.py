@@ -111,12 +111,14 @@ def misses_in_errors(case, seeds):
     )
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_error_bars_cover_the_truth_as_often_as_they_claim(case):
-    misses = abs(misses_in_errors(case, range(60)))
-    # Three binomial standard deviations round 68.3% and 95.4%, for 60 tracks.
-    assert 0.503 < (misses < 1).mean() < 0.863
-    assert (misses < 2).mean() > 0.873
+def test_error_bars_cover_the_truth_as_often_as_they_claim():
+    each = [abs(misses_in_errors(case, range(12 * n, 12 * n + 12))) for n, case in enumerate(CASES)]
+    misses = np.concatenate(each)
+    # Three binomial standard deviations round 68.3% and 95.4%, for 144 values.
+    assert 0.567 < (misses < 1).mean() < 0.799
+    assert (misses < 2).mean() > 0.902
+    # And χ² with 12 degrees of freedom stays within these for 999 cases in 1000.
+    assert all(0.16 < np.mean(part**2) < 2.9 for part in each)
 
 
 @pytest.mark.parametrize("case", CASES)

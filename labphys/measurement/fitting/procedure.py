@@ -16,7 +16,7 @@ from ...materials.parameters import FLOORS, WALLS
 from ...materials.properties import Measurement
 from ...simulation.scenario import NUMBERS, Scenario, checked_scenario
 from ..reading import MeasurementWarning
-from . import assumptions, bouncing, diagnostics, rolling
+from . import assumptions, bounce_times, bouncing, diagnostics, rolling
 from .estimation import alone, estimate
 from .experiment import Experiment, Filmed, Unknown, Values
 from .kinematics import Floats
@@ -30,7 +30,7 @@ EXPERIMENTS: dict[str, type[Experiment]] = {
     "slope": rolling.Slope,
     "drop": bouncing.Drop,
     "rebound": bouncing.Rebound,
-    "bounces": bouncing.Bounces,
+    "bounces": bounce_times.Bounces,
 }
 MOST_TRACKS = 50
 

@@ -50,7 +50,7 @@ def _line(points: Floats) -> tuple[complex, complex]:
 
 
 class Straight(Filmed):
-    """Session along a line in the plane of two axes."""
+    """Motion along a line in the plane of two axes."""
 
     depends: tuple[str, ...] = _ROLLING
 

@@ -51,6 +51,22 @@ def test_a_fall_that_drag_explains_raises_no_doubt():
     assert fit.warnings == []
 
 
+def test_bounces_that_differ_widen_the_error():
+    t, speeds = frames(2.6, 60), 4 * np.cumprod([0.81, 0.79, 0.808, 0.792, 0.8, 0.8])
+    hits = 4 / G + np.append(0, np.cumsum(2 * speeds / G))
+    n = hits.searchsorted(t)
+    y = np.where(n == 0, 8 / G - G * t**2 / 2, G * (t - hits[n - 1]) * (hits[n] - t) / 2)
+    fit = lp.fit(filmed(t, y=y), BOUNCY, "drop")
+    assert_right(fit, "floor.e", 0.8, 0.015)
+    assert fit.errors["floor.e"] > 0.01 / math.sqrt(4)  # Four bounces, each about 0.01 off.
+
+
+def test_motions_of_another_kind_are_doubted():
+    t = frames(1)
+    assert "speeds up" in said(lp.fit(filmed(t, x=t**2, y=0), lp.Scenario(), "slide"))
+    assert "implausible" in said(lp.fit(pd.DataFrame({"t": range(6)}), BOUNCY, "bounces"))
+
+
 def test_a_bent_track_is_no_slope():
     x = rolling_down(frames(1.3), 10)
     track = filmed(frames(1.3), x=x, y=-0.17 * x + 0.02 * np.sin(7 * x))
