@@ -7,8 +7,6 @@ from results import agrees
 from scenes import BALLS, G, box, end, frictionless, law_of_restitution, on_plane
 
 import labphys as lp
-from labphys.engine.types import Sample
-from labphys.simulation.session import Session
 
 SPEEDS = [0.1, 0.37, 1, 4.4, 20]
 
@@ -85,19 +83,12 @@ def test_a_rolling_ball_hops_off_a_wall():
     assert run.samples.z.max() - 0.0075 == approx(lift**2 / (2 * G), rel=1e-3)
 
 
-def engine_impacts(s, start, tilt, seconds):
-    motion = Session(s, start, 4, seconds)
-    samples = Sample.zeros(1)
-    motion.advance(np.tile(np.array(tilt, float), (240 * seconds, 1)), samples, 0, 240 * seconds)
-    return motion.take_impacts(), samples["ledger"]["impact"][0]
-
-
 def test_an_impact_splits_its_loss_between_its_two_impulses():
     s = on_plane("rubber").without("air")
-    hits, _ = engine_impacts(s, lp.State((0, 0, 0.0075), (0.5, 0, -3)), (0, 0), 1)
+    hit = lp.simulate(s, start=lp.State((0, 0, 0.0075), (0.5, 0, -3)), duration=0.1).impacts.iloc[0]
     e, e_t = law_of_restitution(s.floor, 3), s.floor.e_t
-    assert hits["loss_normal"][0] == approx(3**2 * (1 - e**2) / 2)
-    assert hits["loss_friction"][0] == approx(2 / 7 * 0.5**2 * (1 - e_t**2) / 2)
+    assert hit.loss_normal / s.ball.mass == approx(3**2 * (1 - e**2) / 2)
+    assert hit.loss_friction / s.ball.mass == approx(2 / 7 * 0.5**2 * (1 - e_t**2) / 2)
 
 
 @pytest.mark.parametrize("ball", BALLS)
@@ -105,6 +96,7 @@ def test_an_impact_splits_its_loss_between_its_two_impulses():
 def test_the_listed_impacts_add_up_to_the_ledger(ball, speed, spin):
     s = lp.Scenario(ball, board=box())
     start = lp.State((0.4899 - s.ball.radius, 0.2), (speed, speed / 3), spin)
-    hits, booked = engine_impacts(s, start, (0, 0), 2)
-    assert (hits["loss_normal"] + hits["loss_friction"]).sum() == approx(booked, rel=1e-4)
+    run = lp.simulate(s, start=start, duration=2)
+    hits, booked = run.impacts, run.energy.loss_impact.iloc[-1]
+    assert (hits.loss_normal + hits.loss_friction).sum() == approx(booked, rel=1e-4)
     assert booked > 0

@@ -81,7 +81,9 @@ def _field(name: str, hint: Any) -> property:
     def write(record: Record, value: Any) -> None:
         record._row[name] = value._row if isinstance(value, Record) else value
 
-    return property(lambda record: view(hint, record._row[name]), write)
+    if issubclass(hint, tuple):
+        return property(lambda record: hint(*record._row[name].tolist()), write)
+    return property(lambda record: hint(record._row[name]), write)
 
 
 def _field_dtype(hint: Any) -> Any:
