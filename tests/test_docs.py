@@ -32,8 +32,8 @@ def test_the_shell_examples_write_their_files():
 
 
 def test_the_example_files_open_and_play():
-    board, ball = (text.encode() for text in blocks("files.md", "json"))
-    s = lp.Scenario(lp.load_ball(ball), board=lp.load_board(board))
+    board, ball, floor = (text.encode() for text in blocks("files.md", "json"))
+    s = lp.Scenario(lp.load_ball(ball), lp.load_material(floor), board=lp.load_board(board))
     assert lp.simulate(s, lp.Autopilot()).outcome == "goal"
 
 
