@@ -51,6 +51,8 @@ def entries(s: Scenario) -> Iterator[Entry]:
         found = fitted.get(("" if group == "ball" else part, key))
         if name in tuning:
             basis, source = "tuned", f"The material's own value is {s.untuned().value(name):.4g}."
+        elif found and found.value == s.value(name) and not found.error:
+            basis, source = "given", f"Held in the fit. {s.ball.notes}"
         elif found and found.value == s.value(name):
             basis, source = "fitted", f"± {found.error:.2g}. {s.ball.notes}"
         elif own and key in own.errors:

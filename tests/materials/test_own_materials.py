@@ -1,6 +1,6 @@
-import itertools
 import math
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
@@ -64,7 +64,7 @@ def test_it_joins_the_pickers_and_the_comparison():
     assert compare.runs[1].scenario.floor.mu_s == 0.9 and "carpet" in set(compare.table.floor)
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(2)))
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_switching_losses_off_reaches_every_material_on_the_board(order):
     board = lp.Board((1, 1), shapes=[lp.Patch((0, 1), (0, 0.5), CARPET)])
     steps, s = [lambda s: s.ideal(), lambda s: s.vary({"board": board})], lp.Scenario()
@@ -87,3 +87,23 @@ def test_switching_losses_off_reaches_every_material_on_the_board(order):
 def test_refusals(entries, words):
     with pytest.raises(lp.InputError, match=words):
         lp.Material(**entries)
+
+
+@pytest.mark.parametrize("floor", ["baize", lp.Material("rug", like="baize", b1=0)], ids=str)
+def test_a_fit_is_kept_as_a_material_or_with_the_ball(floor):
+    """A coast at a steady g·(b0/R)/(1 + k), for b0 = 0.3 mm."""
+    t = np.arange(0, 2, 1 / 60)
+    x = 0.8 * t - 9.81 * 0.04 / 1.4 * t**2 / 2 + np.random.default_rng(0).normal(0, 2e-4, len(t))
+    s = lp.Scenario("steel", floor).without("air").vary({"floor.b1": 0})
+    fit = lp.fit(pd.DataFrame({"t": t, "x": x}), s, "coast")
+    lp.save_material(fit.material("carpet"), "carpet.json")
+    again = lp.Scenario("cork", lp.load_material("carpet.json"))
+    assert (again.floor.b0, again.floor.b1, again.floor.like) == (
+        approx(3e-4, rel=0.01),
+        0,
+        "baize",
+    )
+    assert ("floor.b0", "fitted") in [(e.name, e.basis) for e in provenance.entries(again)]
+    with pytest.warns(lp.MeasurementWarning, match="air.density"):
+        lp.save_ball(fit.ball("mine"), "mine.json")
+    assert lp.Scenario(lp.load_ball("mine.json"), floor).floor.b0 == again.floor.b0

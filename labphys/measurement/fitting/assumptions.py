@@ -3,7 +3,8 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from ...materials.properties import stock_ball
+from ...materials.parameters import FLOORS, WALLS
+from ...materials.properties import Measurement
 from ...simulation import provenance
 from ...simulation.scenario import Scenario
 
@@ -42,18 +43,25 @@ def place_of(name: str, s: Scenario) -> tuple[str, str] | None:
     return "" if group == "ball" else getattr(s, group).name, quantity
 
 
+def measurement(place: tuple[str, str], value: float, error: float) -> Measurement:
+    return Measurement(*place, value, error, is_own=place[0] not in ("", *FLOORS, *WALLS))
+
+
 def spreads(names: Iterable[str], s: Scenario) -> dict[str, float]:
     """The uncertainty of each of these values that is assumed, or that an earlier fit found."""
     assumed = {entry.name for entry in provenance.entries(s) if entry.basis == "assumed"}
-    if s.ball.k != stock_ball(s.ball.like).k:  # It was given, and not borrowed.
+    if s.ball.k != s.ball.borrowed("k"):  # It was given, and not borrowed.
         assumed.discard("ball.k")
     earlier = {(entry.on, entry.quantity): entry for entry in s.ball.fitted}
     found = {}
     for name in names:
         value, key = s.value(name), name.rpartition(".")[2]
         entry = earlier.get(place_of(name, s) or ("", ""))
+        own = getattr(getattr(s, name.partition(".")[0]), "material", None)
         if entry and entry.value == value:
             found[name] = entry.error
+        elif own and own.given.get(key) == value:
+            found[name] = own.errors.get(key, 0.0)
         elif name in assumed:
             share, least, _ = _ASSUMPTIONS[key]
             found[name] = max(share * value, least * (s.ball.radius if key in ("b0", "b1") else 1))

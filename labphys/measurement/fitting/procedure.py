@@ -12,8 +12,6 @@ import pandas as pd
 
 from ... import boards, checks
 from ...checks import InputError
-from ...materials.parameters import FLOORS, WALLS
-from ...materials.properties import Measurement
 from ...simulation.scenario import NUMBERS, Scenario, checked_scenario
 from ..reading import MeasurementWarning
 from . import assumptions, bounce_times, bouncing, diagnostics, rolling
@@ -93,8 +91,8 @@ def _marked(s: Scenario, errors: Values) -> Scenario:
     entries = {(entry.on, entry.quantity): entry for entry in s.ball.fitted}
     for name, error in errors.items():
         place = assumptions.place_of(name, s)
-        if place and place[0] in ("", *FLOORS, *WALLS) and math.isfinite(error):
-            entries[place] = Measurement(*place, s.value(name), error)
+        if place and math.isfinite(error):
+            entries[place] = assumptions.measurement(place, s.value(name), error)
     return s.from_parts(**vars(s) | {"ball": replace(s.ball, fitted=tuple(entries.values()))})
 
 

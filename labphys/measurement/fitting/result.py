@@ -9,11 +9,11 @@ import pandas as pd
 
 from ...checks import InputError
 from ...materials.parameters import FLOORS, WALLS
-from ...materials.properties import Ball, Measurement
+from ...materials.properties import Ball, Material
 from ...runs.run import Run
 from ...simulation.scenario import Scenario
 from ..reading import MeasurementWarning
-from .assumptions import place_of
+from .assumptions import measurement, place_of
 from .diagnostics import amount
 from .experiment import Values
 
@@ -83,7 +83,7 @@ class Fit:
             raise InputError("This fit measured no value of a ball, a floor or a wall to keep.")
         ball = replace(s.ball, name=name, notes=notes or s.ball.notes)
         floor, wall = (
-            surface.name if surface.name in stock else surface
+            surface.name if surface.name in stock else surface.material or surface
             for surface, stock in ((s.floor, FLOORS), (s.wall, WALLS))
         )
         fresh = Scenario(ball, floor, wall, s.board)
@@ -91,7 +91,7 @@ class Fit:
         changed = [key for key in dict.fromkeys(depended) if s.value(key) != fresh.value(key)]
         for key in changed:
             if place := place_of(key, s):
-                entries[place] = Measurement(*place, s.value(key), 0.0)
+                entries[place] = measurement(place, s.value(key), 0.0)
             else:
                 warnings.warn(
                     f"The fit had {key} = {amount(key, s.value(key))}, which a ball cannot keep. "
@@ -100,6 +100,26 @@ class Fit:
                     stacklevel=2,
                 )
         return replace(ball, fitted=tuple(entries.values()))
+
+    def material(self, name: str, notes: str = "") -> Material:
+        """Your own floor, or wall if the fit was of a wall, with the values found on it.
+
+        Held values that you had set are kept too. The rest stay borrowed from the stock material.
+        """
+        measured = {key: error for key, error in self.errors.items() if math.isfinite(error)}
+        role = next(
+            (r for r in ("wall", "floor") if any(k.startswith(f"{r}.") for k in measured)), ""
+        )
+        if not role:
+            raise InputError("This fit measured no value of a floor or a wall to keep.")
+        s, surface = self.scenario, getattr(self.scenario, role)
+        like = surface.like if surface.like in FLOORS + WALLS else "wood"
+        earlier = surface.material or Material(name, like)
+        errors = {m.quantity: m.error for m in s.ball.fitted if m.on == surface.name and m.error}
+        changed = [key.removeprefix(f"{role}.") for key in s.tuning if key.startswith(f"{role}.")]
+        values = {key: getattr(surface, key) for key in (*earlier.given, *changed, *errors)}
+        notes = notes or f"Fitted with the {s.ball.name} ball."
+        return Material(name, like, **values, notes=notes, errors=earlier.errors | errors)
 
     def __repr__(self) -> str:
         lines = [f"{k} = {amount(k, v, self.errors[k])}" for k, v in self.values.items()]
