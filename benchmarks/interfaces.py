@@ -17,8 +17,7 @@ from labphys.course.mystery import film
 from labphys.sweeps import experiments
 from labphys.widgets import CompareLab, MazeLab, Replay
 from labphys.widgets.drawing.camera import Viewport
-from labphys.widgets.drawing.palette import FLOORS
-from labphys.widgets.drawing.scenery import scenery
+from labphys.widgets.drawing.scenery import looks_of, scenery
 
 MAZE, PLANE = endless_maze(terrain=True), lp.Scenario(board=lp.boards.plane())
 SEEDS = iter(range(1000, 9000))  # A new maze each time, so that no cache can answer.
@@ -72,7 +71,7 @@ def with_a_board(side):
         ),
         "`MazeLab`": lambda: MazeLab(s).close(),
         "a new maze's picture": lambda: scenery(
-            fresh(), FLOORS["wood"], False, Viewport(400, 650, 2)
+            board := fresh(), looks_of(lp.Scenario(board=board)), Viewport(400, 650, 2)
         ),
     }
     return {name: shown(seconds_for(job, 3)) for name, job in jobs.items()}

@@ -27,6 +27,8 @@ from .stock import (
     maze,
     plane,
     random_maze,
+    river_maze,
+    round_maze,
     single_wall,
 )
 
@@ -49,6 +51,8 @@ __all__ = [
     "rails",
     "ramp",
     "random_maze",
+    "river_maze",
+    "round_maze",
     "single_wall",
     "sphere_top",
     "table_edge",

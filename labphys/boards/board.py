@@ -1,5 +1,6 @@
 """A board, how it scales with the ball, and its JSON file."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence, Sized
 from dataclasses import replace
@@ -14,9 +15,10 @@ from .. import checks, files
 from ..checks import InputError, checked
 from ..materials.properties import Material
 from . import validation
+from .curve import JOINT
 from .lengths import LARGEST, Extent, Extents, Pair, times
 from .setup import Setup
-from .shapes import Bump, Goal, Hole, Shape, Wall
+from .shapes import Bump, Fence, Goal, Hole, Shape, Wall
 
 GOAL_SPEED = 0.08  # m/s
 GOAL_DWELL = 3.0  # s
@@ -169,7 +171,7 @@ class Board:
         return 1.0
 
     def opened(self) -> "Board":
-        """The board without the walls that line a whole side."""
+        """The board without the walls and fences that line a whole side, or go right round it."""
         return self._opened
 
     @cached_property
@@ -178,8 +180,10 @@ class Board:
             return self
         if self.base is not self and self.ball_radius:
             return self.base.opened().fitted(self.ball_radius)
-        inner = [wall for wall in self.walls if not _lines_a_side(wall, self.size)]
-        return self if len(inner) == len(self.walls) else replace(self, walls=inner)
+        walls = [each for each in self.walls if not _is_outer(each, self.size)]
+        shapes = [each for each in self.shapes if not _is_outer(each, self.size)]
+        is_same = len(walls) + len(shapes) == len(self.walls) + len(self.shapes)
+        return self if is_same else replace(self, walls=walls, shapes=shapes)
 
     def shape(self, x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
         """The floor's height, and its slopes along x and y, on the grid of rising `x` and `y`.
@@ -229,8 +233,13 @@ def board_from(document: Any, name: str) -> Board:
     return board if unit == 1 else _scaled(board, unit, drawn_for, growth=1.0)
 
 
-def _lines_a_side(wall: Wall, size: Pair) -> bool:
-    for along, across, length, width in ((wall.x, wall.y, *size), (wall.y, wall.x, *size[::-1])):
+def _is_outer(shape: Shape, size: Pair) -> bool:
+    if shape.build != "solid":
+        return False
+    x, y = shape.bounds[:2], shape.bounds[2:]
+    if isinstance(shape, Fence) and math.dist(shape.curve.start, shape.curve.end) < JOINT:
+        return max(x[0], y[0], size[0] - x[1], size[1] - y[1]) <= shape.thickness
+    for along, across, length, width in ((x, y, *size), (y, x, *size[::-1])):
         # A side may stop short at the corners, by the thickness of its neighbours.
         slack = 1.001 * (across[1] - across[0])
         spans = along[0] <= slack and along[1] >= length - slack

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files as package_files
 
 from .. import checks
-from . import apparatus
+from . import apparatus, curved_mazes
 from .board import Board, load_board
 from .generator import generate
 from .shapes import Bump, Goal, Wall
@@ -31,6 +31,21 @@ def easy_maze(open_edges: bool = False) -> Board:
 def hard_maze(open_edges: bool = False) -> Board:
     """Narrow lanes and eighteen holes."""
     return _stored("hard_maze", bool(open_edges))
+
+
+@cache
+def _curved(make: Callable[[Board], Board], open_edges: bool) -> Board:
+    return _curved(make, False).opened() if open_edges else make(maze())
+
+
+def round_maze(open_edges: bool = False) -> Board:
+    """Three rings round the goal: one with holes, one of ice, and one that turns against you."""
+    return _curved(curved_mazes.rings, bool(open_edges))
+
+
+def river_maze(open_edges: bool = False) -> Board:
+    """A bend of ice, two belts that sweep toward holes, a sand bank and a spiral."""
+    return _curved(curved_mazes.river, bool(open_edges))
 
 
 def random_maze(seed: int = 0, columns: int = 4, rows: int = 8, open_edges: bool = False) -> Board:
@@ -88,6 +103,13 @@ def dome() -> Board:
     )
 
 
-_MAKERS: list[Callable[[], Board]] = [maze, easy_maze, hard_maze, random_maze]
+_MAKERS: list[Callable[[], Board]] = [
+    maze,
+    easy_maze,
+    hard_maze,
+    round_maze,
+    river_maze,
+    random_maze,
+]
 _MAKERS += [plane, single_wall, dip, crest, dome, *apparatus.ALL]
 READY_MADE = {make.__name__: make for make in _MAKERS}

@@ -20,6 +20,9 @@ from ..plot import html as pages
 from ..plot import runs as run_figures
 from ..plot import sweeps as sweep_figures
 from ..plot.paths import path as path_figure
+from ..plot.scenes import scene
+from ..plot.style import Spec
+from ..runs.run import Run
 from ..runs.simulate import simulate
 from ..runs.tables import as_text, with_unit
 from ..simulation import provenance
@@ -124,6 +127,13 @@ def _report(path: Path, title: str, parts: list[str]) -> None:
     _write(path, lambda file: file.write(pages.page(title, body)))
 
 
+def _pictures(result: Run) -> list[Spec]:
+    """The path, from where it shows best on apparatus, and in space if that has any height."""
+    board = result.scenario.board
+    path = path_figure(result, "auto" if board.shapes else "top")
+    return [path, scene(result)] if any(e.build == "sheet" for e in board.shapes) else [path]
+
+
 def run(options: Namespace) -> None:
     csv, report, whole = _targets(options, ".csv", ".html", ".labphys")
     result = simulate(_materials(options).vary(_settings(options)), **_script(options))
@@ -131,9 +141,10 @@ def run(options: Namespace) -> None:
     print(title)
     _write(csv, result.to_csv)
     _write(whole, result.save)
-    makers = path_figure, run_figures.energy, run_figures.slip, run_figures.restitution
+    makers = run_figures.energy, run_figures.slip, run_figures.restitution
+    figures = [*_pictures(result), *(make(result) for make in makers)]
     values = pages.table_html(provenance.HEADERS, provenance.rows(result.scenario))
-    _report(report, title, [*(pages.figure_html(make(result)) for make in makers), values])
+    _report(report, title, [*map(pages.figure_html, figures), values])
 
 
 def sweep(options: Namespace) -> None:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..boards.board import Board
 from ..boards.lengths import Pair
-from ..checks import InputError
+from .obstacles import NoRouteError, Obstacles
 
 Floats = NDArray[np.float64]
 # In ball radii.
@@ -20,10 +20,14 @@ _HOLE_MARGIN = 0.3  # Kept between the contact point and a hole or an edge.
 _COARSE_LINES = 40
 _MOST_NODES = 4_000_000
 _SMOOTHING_PASSES = 40
+_TRESPASS = 1e4  # The toll inside a shape, on a path that only shows which one is in the way.
 
 
-class NoRouteError(InputError):
-    """The autopilot cannot get this ball to this board's goal."""
+class Barred(NamedTuple):
+    """Flooring that the ball must keep off: its index in `board.everything`, and why."""
+
+    shape: int
+    reason: str
 
 
 class Route(NamedTuple):
@@ -36,6 +40,10 @@ class _Lattice(NamedTuple):
     y: Floats
     clearance: Floats  # (y, x). How far the ball's centre may stray from each node.
 
+    @property
+    def points(self) -> Floats:
+        return np.stack(np.meshgrid(self.x, self.y), axis=-1).reshape(-1, 2)
+
     def clearance_at(self, points: Floats) -> Floats:
         from scipy.ndimage import map_coordinates
 
@@ -44,8 +52,11 @@ class _Lattice(NamedTuple):
         return map_coordinates(self.clearance, [row, column], order=1, mode="nearest")
 
 
-def _lines(board: Board, radius: float, axis: int, ends: list[float]) -> Floats:
-    """Lattice lines: close together beside features, sparse in between."""
+def _lines(board: Board, radius: float, axis: int, ends: list[float], more: Floats) -> Floats:
+    """Lattice lines: close together beside features, sparse in between.
+
+    `more` has the places of other things than walls, holes and bumps.
+    """
     assert board.size is not None
     side, step = board.size[axis], SPACING * radius
 
@@ -54,7 +65,7 @@ def _lines(board: Board, radius: float, axis: int, ends: list[float]) -> Floats:
 
     walls, rounded = edges(board.walls), edges([*board.holes, *board.bumps])
     across_rounded = np.linspace(rounded[:, 0], rounded[:, 1], 9)
-    marks = np.concatenate([walls.ravel(), across_rounded.ravel(), [0, side], ends])
+    marks = np.concatenate([walls.ravel(), across_rounded.ravel(), [0, side], ends, more])
     reach = math.ceil((1 + COMFORT) / SPACING)
     fine = np.unique(np.round(marks / step))[:, None] + np.arange(-reach, reach + 1)
     coarse = np.round(np.linspace(0, side / step, _COARSE_LINES))
@@ -67,9 +78,12 @@ def _lines(board: Board, radius: float, axis: int, ends: list[float]) -> Floats:
     return lines[(lines >= 0) & (lines <= side)]
 
 
-def _lattice(board: Board, radius: float, start: Pair, goal: Pair, steepest: float) -> _Lattice:
+def _lattice(
+    board: Board, radius: float, start: Pair, goal: Pair, steepest: float, obstacles: Obstacles
+) -> _Lattice:
+    """With the clearance from everything but the `obstacles`."""
     assert board.size is not None
-    x, y = (_lines(board, radius, axis, [start[axis], goal[axis]]) for axis in (0, 1))
+    x, y = (_lines(board, radius, a, [start[a], goal[a]], obstacles.marks[a]) for a in (0, 1))
     if len(x) * len(y) > _MOST_NODES:
         raise NoRouteError(
             f"This board needs {len(x) * len(y):,} planning points, and the limit is "
@@ -101,19 +115,21 @@ def _lattice(board: Board, radius: float, start: Pair, goal: Pair, steepest: flo
     return _Lattice(x, y, clearance)
 
 
-def _cheapest_path(lattice: _Lattice, radius: float, start: Pair, board: Board) -> Floats:
+def _cheapest_path(
+    lattice: _Lattice, radius: float, start: Pair, board: Board, extra_toll: Floats | float = 0.0
+) -> list[int]:
+    """Its nodes. There are none if the goal cannot be reached."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
     assert board.goal is not None
     x, y, clearance = lattice
     node = np.arange(clearance.size, dtype=np.int32).reshape(clearance.shape)
-    points = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)
-    room = clearance.ravel() / radius
+    points, room = lattice.points, clearance.ravel() / radius
     free = room > _LEAST_CLEARANCE
     # A ball may start against a wall.
     free |= (np.hypot(*(points - start).T) <= 1.5 * SPACING * radius) & (room > -_HOLE_MARGIN)
-    toll = 1 + 2 * (COMFORT / (room.clip(0) + 0.2) - COMFORT / (COMFORT + 0.2))
+    toll = 1 + 2 * (COMFORT / (room.clip(0) + 0.2) - COMFORT / (COMFORT + 0.2)) + extra_toll
     steps = [(node[:, :-1], node[:, 1:]), (node[:-1], node[1:])]
     steps += [(node[:-1, :-1], node[1:, 1:]), (node[:-1, 1:], node[1:, :-1])]
     a, b = (np.concatenate([step[end].ravel() for step in steps]) for end in (0, 1))
@@ -126,14 +142,22 @@ def _cheapest_path(lattice: _Lattice, radius: float, start: Pair, board: Board) 
     to_goal = np.where(np.isfinite(total), np.hypot(*(points - board.goal.center).T), np.inf)
     path = [int(to_goal.argmin())]
     if to_goal[path[0]] > board.goal.radius - radius:
-        raise NoRouteError(
-            f"There is no route from the start to the goal of {board.name!r} for a ball of radius "
-            f"{radius * 1e3:.3g} mm: walls, holes or steep slopes close it off. Widen a passage, "
-            "or use a smaller ball."
-        )
+        return []
     while path[-1] != first:
         path.append(int(before[path[-1]]))
-    return points[path[::-1]]
+    return path[::-1]
+
+
+def _in_the_way(board: Board, shape: int, barred: tuple[Barred, ...]) -> str:
+    entry = f"{board.entry_of(shape)}, a {board.everything[shape].kind}"
+    if shape in dict(barred):
+        return f"it would have to cross {entry}, {dict(barred)[shape]}."
+    if board.everything[shape].build == "sheet":
+        return (
+            f"{board.entry_of(shape)} is in the way, and the autopilot keeps to the floor: it "
+            "cannot drive on a ramp, a bowl or a track. Leave a way round, or give the tilts yourself."
+        )
+    return f"{entry}, closes it off. Widen a passage, or use a smaller ball."
 
 
 def _evenly_spaced(points: Floats, step: float) -> Floats:
@@ -143,12 +167,28 @@ def _evenly_spaced(points: Floats, step: float) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def find_route(board: Board, radius: float, start: Pair, steepest: float) -> Route:
+def find_route(
+    board: Board, radius: float, start: Pair, steepest: float, barred: tuple[Barred, ...] = ()
+) -> Route:
     """A smooth route to the goal that avoids slopes above `steepest` degrees."""
     if board.goal is None:
         raise NoRouteError(f"{board.name!r} has no goal, so there is no route. Add an lp.Goal.")
-    lattice = _lattice(board, radius, start, board.goal.center, steepest)
-    points = _evenly_spaced(_cheapest_path(lattice, radius, start, board), SPACING * radius)
+    obstacles = Obstacles(board, radius, [each.shape for each in barred])
+    plain = _lattice(board, radius, start, board.goal.center, steepest, obstacles)
+    room, nearest = obstacles.clearance(plain.points, COMFORT * radius, _HOLE_MARGIN * radius)
+    lattice = plain._replace(clearance=np.minimum(plain.clearance, room.reshape(len(plain.y), -1)))
+    if not (path := _cheapest_path(lattice, radius, start, board)):
+        inside = room <= _LEAST_CLEARANCE * radius
+        detour = (
+            _cheapest_path(plain, radius, start, board, _TRESPASS * inside) if inside.any() else []
+        )
+        met = [int(nearest[node]) for node in detour if inside[node]]
+        why = "walls, holes or steep slopes close it off. Widen a passage, or use a smaller ball."
+        raise NoRouteError(
+            f"There is no route from the start to the goal of {board.name!r} for a ball of radius "
+            f"{radius * 1e3:.3g} mm: {_in_the_way(board, met[0], barred) if met else why}"
+        )
+    points = _evenly_spaced(lattice.points[path], SPACING * radius)
     # Round the lattice's corners, without giving up much of the room that the path had.
     wanted = 0.8 * lattice.clearance_at(points[1:-1])
     for _ in range(_SMOOTHING_PASSES):

@@ -12,7 +12,9 @@ from ..simulation.scenario import Scenario
 from . import ball_in_box as _box
 from . import paths as _paths
 from . import runs as _runs
+from . import scenes as _scenes
 from . import style
+from .paths import Subject
 from .style import Runs
 
 if TYPE_CHECKING:
@@ -34,9 +36,17 @@ def restitution(runs: Runs) -> go.Figure:
     return go.Figure(_runs.restitution(runs))
 
 
-def path(runs: Runs) -> go.Figure:
-    """The path from above, over the board. Runs on different boards are side by side."""
-    return go.Figure(_paths.path(runs))
+def path(runs: Subject, view: str = "top") -> go.Figure:
+    """Paths over their board, or a board alone. Runs on different boards are side by side.
+
+    `view` is "top", "side", or "auto" for the one that shows the motion.
+    """
+    return go.Figure(_paths.path(runs, view))
+
+
+def scene(board_or_runs: Subject) -> go.Figure:
+    """Apparatus, and any paths on it, in three dimensions and to true scale."""
+    return go.Figure(_scenes.scene(board_or_runs))
 
 
 def series(runs: Runs, *columns: str) -> go.Figure:

@@ -1,55 +1,163 @@
-"""Paths from above, each over its own board."""
+"""Paths from above or from the side, each with its own board."""
 
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
+from .. import checks
 from ..boards.board import Board
+from ..boards.curve import Floats
+from ..boards.lengths import Bounds
+from ..boards.survey import survey_of
 from ..runs.run import Run
+from ..simulation.scenario import Scenario
 from . import style, thinning
 from .style import POINTS_IN_ALL, Runs, Spec
+from .viewpoint import Heading, best_view, heading_of, sketch
 
+Subject = Runs | Board | Scenario
 _GAP = 0.25  # Between two boards, as a share of the room for one.
+_CLEAR = "rgba(0,0,0,0)"
+_CONTOURS = 6
+_PLAN = np.eye(3)[:2]
 
 
-def _board_traces(board: Board) -> list[Spec]:
-    """One trace for each kind of feature, which plotly draws far faster than many shapes."""
-    turn = np.append(np.linspace(0, 2 * np.pi, 25), np.nan)
-    box = np.array([[0, 1, 1, 0, 0, np.nan], [0, 0, 1, 1, 0, np.nan]])
-    oval = (1 + np.array([np.cos(turn), np.sin(turn)])) / 2
-    goals = [board.goal] if board.goal else []
-    kinds: list[tuple[str, Any, Any, str, str, str]] = [
-        ("bumps and dips", board.bumps, oval, style.GREY, "dot", "rgba(0,0,0,0)"),
-        ("holes", board.holes, oval, style.GREY, "solid", "rgba(0,0,0,0.8)"),
-        ("goal", goals, oval, style.GREEN, "solid", "rgba(0,158,115,0.15)"),
-        ("walls", board.walls, box, style.GREY, "solid", style.GREY),
-    ]
-    traces = []
+class Panel(NamedTuple):
+    board: Board
+    scenario: Scenario | None
+    runs: list[int]
+
+
+def subject_of(subject: Subject) -> tuple[dict[str, Run], list[Panel]]:
+    """The runs by name, if there are any, and a panel for each board."""
+    if isinstance(subject, Board):
+        return {}, [Panel(subject, None, [])]
+    if isinstance(subject, Scenario):
+        return {}, [Panel(subject.board, subject, [])]
+    named = style.labelled(subject)
+    scenarios = [run.scenario for run in named.values()]
+    groups = style.by_board(named.values())
+    return named, [Panel(scenarios[group[0]].board, scenarios[group[0]], group) for group in groups]
+
+
+def joined(lines: Iterable[Floats]) -> Floats:
+    """Lines as one, with gaps. Plotly draws that far faster than many."""
+    gap = np.full((1, 3), np.nan)
+    return np.concatenate([np.empty((0, 3)), *(part for line in lines for part in (line, gap))])
+
+
+def _scenery(
+    lines: Iterable[Floats],
+    axes: Floats,
+    name: str,
+    color: str,
+    fill: str = "",
+    dash: str = "solid",
+    width: float = 1,
+) -> Spec:
+    x, y = axes @ joined(lines).T
+    trace = style.line(x, y, name, color, dash, showlegend=False, hoverinfo="skip")
+    trace["line"]["width"] = width
+    return trace | ({"fill": "toself", "fillcolor": fill} if fill else {})
+
+
+def _from_above(board: Board, s: Scenario | None) -> list[Spec]:
+    """A trace for each run of like shapes, so that later flooring lies over earlier."""
+    layers: list[tuple[tuple[str, str, str, str], list[Floats]]] = []
+
+    def add(lines: Iterable[Floats], name: str, color: str, fill: str, dash: str = "solid") -> None:
+        if not layers or layers[-1][0] != (name, color, fill, dash):
+            layers.append(((name, color, fill, dash), []))
+        layers[-1][1].extend(lines)
+
+    survey, sides = survey_of(board), style.sides_for(board)
     if board.size:
-        width, height = board.size
-        traces.append(style.line(width * box[0], height * box[1], "edge", style.GREY))
-    for name, features, outline, color, dash, fill in kinds:
-        if features:
-            left, right, bottom, top = np.transpose([f.bounds for f in features])[:, :, None]
-            x, y = left + (right - left) * outline[0], bottom + (top - bottom) * outline[1]
-            traces.append(
-                style.line(x.ravel(), y.ravel(), name, color, dash, fill="toself", fillcolor=fill)
+        add([survey.corners], "edge", style.GREY, "")
+    for index in (
+        i for build in ("flooring", "opening", "solid", "sheet") for i in survey.built(build)
+    ):
+        shape = survey.shapes[index]
+        outline, color = shape.outline(sides), style.surface_colour(shape, s)
+        if shape.build == "opening":
+            add([outline.border], "holes", style.GREY, "rgba(0,0,0,0.8)")
+        elif shape.build == "solid":
+            ink = color if shape.material else style.GREY
+            add([outline.border], "walls", ink, ink)
+        elif shape.build == "sheet":
+            add([*outline.rims, *outline.contours(_CONTOURS)], "surfaces", style.darker(color), "")
+        elif outline.grid[..., 2].any():
+            add(
+                [outline.border],
+                "bumps and dips",
+                style.GREY,
+                color if shape.material else _CLEAR,
+                "dot",
             )
-    for trace in traces:
-        trace["line"]["width"] = 1
-    return [trace | {"showlegend": False, "hoverinfo": "skip"} for trace in traces]
+        else:
+            add([outline.border], "floors", style.darker(color), style.paler(color))
+    for shape in (survey.shapes[index] for index in survey.moving):
+        add(_arrows(shape.bounds, shape.velocity_at), "motion", style.INK, "")
+    if board.goal:
+        add([board.goal.outline(sides).border], "goal", style.GREEN, "rgba(0,158,115,0.15)")
+    return [_scenery(lines, _PLAN, *look) for look, lines in layers]
 
 
-def _run_traces(run: Run, board: Board, label: str, color: str, most: int) -> list[Spec]:
-    """The path, its two ends, and its impacts."""
-    samples, impacts = run.columns("samples"), run.columns("impacts")
-    scale = run.scenario.board.scale_to(board)
-    hit_rows = thinning.distinct(impacts["x"], impacts["y"], most // 4)
-    rows = np.union1d(*(thinning.extremes(samples[axis], most // 4) for axis in "xy"))
+def _arrows(bounds: Bounds, velocity_at: Callable[[Floats], Floats]) -> Floats:
+    """Four arrows that show which way a floor moves."""
+    box = np.reshape(bounds, (2, 2))
+    size = np.ptp(box, axis=1)
+    places = box.mean(axis=1) + 0.29 * size * np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+    flow = np.exp(1j * np.angle(velocity_at(places) @ (1, 1j)))[:, None]
+    shape = min(0.18 * size.min(), 0.05 * size.max()) * np.array([-1, 1, 0.3 + 0.5j, 1, 0.3 - 0.5j])
+    points = (places @ (1, 1j))[:, None] + flow * shape
+    return np.stack([points.real, points.imag, 0 * points.real], axis=-1)
+
+
+def _from_the_side(board: Board, s: Scenario | None, heading: Heading, path: Floats) -> list[Spec]:
+    """The board, cut along the plane of the path."""
+    survey, depth, axes = survey_of(board), heading.plane_of(path), _side_axes(heading)
+    reach = survey.corners if board.size else path
+    along = np.linspace((reach @ heading.along).min(), (reach @ heading.along).max(), 500)
+    ground = survey.ground(depth * heading.away + np.outer(along, heading.along))
+    lines: dict[str, list[Floats]] = {}
+    for index, piece in ground:
+        lines.setdefault(style.surface_colour(survey.shape(index), s), []).append(piece)
+    for index in survey.built("solid", "sheet"):
+        cut = survey.outline(index).cut(heading.away, depth)
+        lines.setdefault(style.surface_colour(survey.shapes[index], s), []).extend(cut)
+    return [
+        _scenery(own, axes, "surfaces", style.darker(color), width=3)
+        for color, own in lines.items()
+    ]
+
+
+def _side_axes(heading: Heading) -> Floats:
+    return np.array([heading.along, [0, 0, 1]])
+
+
+def _hits(run: Run, most: int) -> tuple[Floats, Floats]:
+    impacts = run.columns("impacts")
+    rows = thinning.distinct(impacts["x"], impacts["y"], most // 4)
+    return impacts["t"][rows], np.column_stack([impacts[axis][rows] for axis in "xyz"])
+
+
+def path_points(run: Run, board: Board, most: int) -> Floats:
+    """About `most` points of a path, scaled to lie on `board`."""
+    rows, points = sketch(run, most // 4)
+    times, hits = _hits(run, most)
     # A bounce is a corner that falls between samples.
-    order = np.concatenate([samples["t"][rows], impacts["t"][hit_rows]]).argsort(kind="stable")
-    hits = [scale * impacts[axis][hit_rows] for axis in "xy"]
-    x, y = (np.append(scale * samples[a][rows], h)[order] for a, h in zip("xy", hits, strict=True))
+    order = np.append(run.columns("samples")["t"][rows], times).argsort(kind="stable")
+    path: Floats = run.scenario.board.scale_to(board) * np.concatenate([points, hits])[order]
+    return path
+
+
+def _run_traces(
+    run: Run, board: Board, axes: Floats, label: str, color: str, most: int
+) -> list[Spec]:
+    """The path, its two ends, and its impacts."""
+    x, y = axes @ path_points(run, board, most).T
+    hits = run.scenario.board.scale_to(board) * axes @ _hits(run, most)[1].T
     ends = style.dots(x[[0, -1]], y[[0, -1]], label, color, legendgroup=label, showlegend=False)
     ends["marker"] |= {"symbol": ["circle-open", "circle"], "size": 11}
     return [
@@ -59,35 +167,58 @@ def _run_traces(run: Run, board: Board, label: str, color: str, most: int) -> li
     ]
 
 
-def _axis(key: str, board: Board, paths: list[Spec], radius: float) -> Spec:
-    if not board.is_open_ground:
-        return style.axis(f"{key} (m)", constrain="domain")
+def _axis(key: str, title: str, panel: Panel, paths: list[Spec]) -> Spec:
+    if not (panel.board.is_open_ground and panel.scenario and paths):
+        return style.axis(f"{title} (m)", constrain="domain")
     visited = np.concatenate([trace[key] for trace in paths])
     low, high = visited.min(), visited.max()
-    margin = 0.1 * (high - low) + 4 * radius
-    return style.axis(f"{key} (m)", range=[float(low - margin), float(high + margin)])
+    margin = 0.1 * (high - low) + 4 * panel.scenario.ball.radius
+    return style.axis(f"{title} (m)", range=[float(low - margin), float(high + margin)])
 
 
-def path(runs: Runs) -> Spec:
-    named = style.labelled(runs)
+def _view(panel: Panel, runs: list[Run], view: str) -> tuple[list[Spec], Floats, tuple[str, str]]:
+    """A board's traces, the directions that point right and up, and their names."""
+    board, s, _ = panel
+    if view == "top":
+        return _from_above(board, s), _PLAN, ("x", "y")
+    paths = [sketch(run)[1] for run in runs] or [np.array([[*board.start, 0.0]])]
+    heading = heading_of(runs, paths) if runs else Heading(np.eye(3)[0], True)
+    names = [key for key, part in zip("xy", heading.along, strict=False) if part > 0.9999]
+    title = names[0] if names else "distance along the motion"
+    return _from_the_side(board, s, heading, paths[0]), _side_axes(heading), (title, "z")
+
+
+def path(subject: Subject, view: str = "top") -> Spec:
+    named, panels = subject_of(subject)
     names, listed = list(named), list(named.values())
-    groups, title = style.by_board(listed), style.title_of(named)
-    radius, most = max(run.scenario.ball.radius for run in listed), POINTS_IN_ALL // len(named)
+    if (view := checks.choice("view", view, ["top", "side", "auto"])) == "auto":
+        view = best_view(listed) if listed else "top"
+    title = style.title_of(named) if named else style.text(panels[0].board.name)
     traces, axes = [], {}
-    for panel, group in enumerate(groups):
-        board, paths = listed[group[0]].scenario.board, []
-        for index in group:
-            if listed[index].scenario.board.scale_to(board) != 1:
+    for number, panel in enumerate(panels):
+        scenery, directions, titles = _view(panel, [listed[i] for i in panel.runs], view)
+        paths = []
+        for index in panel.runs:
+            if listed[index].scenario.board.scale_to(panel.board) != 1:
                 title = "Mazes grow with the ball. Paths are scaled to the first."
-            label, color = style.text(names[index]), style.colour(index)
-            *marks, hits = _run_traces(listed[index], board, label, color, most)
+            look = style.text(names[index]), style.colour(index), POINTS_IN_ALL // len(named)
+            *marks, hits = _run_traces(listed[index], panel.board, directions, *look)
             paths += [*marks, hits] if len(named) == 1 and len(hits["x"]) else marks
-        x, y = (f"{key}{panel + 1}" if panel else key for key in "xy")
-        traces += [each | {"xaxis": x, "yaxis": y} for each in _board_traces(board) + paths]
-        across = [(panel + share) / (len(groups) - _GAP) for share in (0, 1 - _GAP)]
-        axes[f"xaxis{x[1:]}"] = _axis("x", board, paths, radius) | {"domain": across, "anchor": y}
-        axes[f"yaxis{y[1:]}"] = _axis("y", board, paths, radius) | {"anchor": x, "scaleanchor": x}
-    is_open = all(run.scenario.board.is_open_ground for run in listed)
-    figure = style.figure(traces, {}, {}, title, height=360 if is_open else 520)
+        if not named:
+            start = directions @ (*panel.board.start, 0)
+            scenery.append(style.dots(start[:1], start[1:], "start", style.BLUE, "circle-open"))
+        x, y = (f"{key}{number + 1}" if number else key for key in "xy")
+        traces += [each | {"xaxis": x, "yaxis": y} for each in scenery + paths]
+        across = [(number + share) / (len(panels) - _GAP) for share in (0, 1 - _GAP)]
+        axes[f"xaxis{x[1:]}"] = _axis("x", titles[0], panel, paths) | {
+            "domain": across,
+            "anchor": y,
+        }
+        axes[f"yaxis{y[1:]}"] = _axis("y", titles[1], panel, paths) | {
+            "anchor": x,
+            "scaleanchor": x,
+        }
+    is_low = view == "side" or all(panel.board.is_open_ground for panel in panels)
+    figure = style.figure(traces, {}, {}, title, height=360 if is_low else 520)
     figure["layout"] |= axes
     return figure

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..boards.board import Board
+from ..boards.shapes import Shape
 from ..checks import InputError, shown
 from ..runs.run import Run
-from ..simulation.scenario import differing_values
+from ..simulation.scenario import Scenario, differing_values
 
 Spec = dict[str, Any]
 Runs = Run | Iterable[Run] | Mapping[str, Run]
@@ -20,6 +21,9 @@ BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 SKY, PINK, OLIVE, GREY = "#56b4e9", "#cc79a7", "#b3a100", "#8c8c8c"
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, OLIVE, GREY)
 INK = "#777777"  # Over 4:1 against both the light and the dark theme.
+TIMBER = "#8a5427"
+_SURFACES = {"wood": "#dcb478", "sand": "#ddca9d", "ice": "#b5daee", "baize": "#1d7a4e"}
+_SURFACES |= {"hardwood": "#ad7239", "bumper": "#d8452f"}
 FAINT = "rgba(128,128,128,0.2)"
 BAND = "rgba(128,128,128,0.4)"
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
@@ -36,6 +40,32 @@ def colour(index: int, bright: bool = False) -> str:
     """With `bright`, one that can be read as text on a dark ground."""
     chosen = PALETTE[index % len(PALETTE)]
     return "#6db8ee" if bright and chosen == BLUE else chosen
+
+
+def surface_colour(shape: Shape | None, s: Scenario | None) -> str:
+    """Of a shape, or with None of the floor. Without a scenario, floors and walls are wooden."""
+    if shape and shape.build == "opening":
+        return "#151515"
+    if s:
+        like = s.surfaces[s.surface_name(shape) if shape else "floor"].like
+    elif shape and shape.material:
+        like = shape.material if isinstance(shape.material, str) else shape.material.like
+    else:
+        like = "hardwood" if shape and shape.role == "wall" else "wood"
+    return _SURFACES.get(like, _SURFACES["wood"])
+
+
+def darker(color: str) -> str:
+    return "#" + bytes(round(0.72 * part) for part in bytes.fromhex(color[1:])).hex()
+
+
+def paler(color: str) -> str:
+    return "#" + bytes((part + 255) // 2 for part in bytes.fromhex(color[1:])).hex()
+
+
+def sides_for(board: Board) -> int:
+    """For its circles: fewer if there are many, to keep a figure small."""
+    return 48 if len(board.holes) + len(board.shapes) < 50 else 16
 
 
 def axis(title: str, **more: Any) -> Spec:

@@ -57,7 +57,7 @@ def test_the_board_keeps_its_shape_and_the_pixel_ratio_is_capped(viewport, heigh
 
 def test_holes_are_drawn_where_they_are():
     board, viewport = lp.boards.maze(), Viewport(300, 600, 1)
-    data = scenery.scenery(board, palette.FLOORS["wood"], False, viewport)
+    data = scenery.scenery(board, scenery.looks_of(lp.Scenario()), viewport)
     picture, camera = (
         Image.open(io.BytesIO(data)).convert("L"),
         scenery.board_camera(board, viewport),

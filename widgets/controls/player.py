@@ -5,14 +5,16 @@ from typing import Any
 from labphys.engine.tolerances import TICK_RATE
 from labphys.game.clock import Clock
 from labphys.plot import style
+from labphys.plot.viewpoint import best_view
 from labphys.runs.run import Run
 
 from ..drawing.camera import Viewport
+from ..drawing.lanes import SKY
 from ..drawing.palette import floor_look
 from ..drawing.pose import Pose, Track
 from ..drawing.race_view import RaceView
 from ..drawing.screen import Screen
-from ..drawing.side_view import SKY, SideView, heading_of
+from ..drawing.side_view import SideView
 from ..shell.chart import Chart
 from ..shell.lab import Panel, row
 from ..shell.stage import Show, Stage
@@ -62,7 +64,7 @@ class Player(Show):
 
     def _set_arrows(self, names: tuple[str, ...]) -> None:
         self._arrows = names
-        self.stage.refresh()
+        self.stage.refresh(everything=True)  # The side view makes room for them.
 
     def _go_to(self, time: float) -> None:
         self.time = min(max(time, 0.0), self.duration)
@@ -87,13 +89,13 @@ class Player(Show):
         self._go_to(self.time + 1 / TICK_RATE)
 
     def set_up(self, screen: Screen, viewport: Viewport) -> None:
-        tracks = list(self.tracks.values())
-        walls = max(len(track.run.scenario.board.walls) for track in tracks)
-        straight = heading_of(tracks)[1] < 1 and walls <= 1
-        side = self.angle.value == "side" or (self.angle.value == "auto" and straight)
-        kind = SideView if side else RaceView
-        self._view: SideView | RaceView = kind(screen, self.tracks, viewport)
-        self._surround = SKY if side else floor_look(tracks[0].run.scenario.floor).surround
+        runs, chosen = [track.run for track in self.tracks.values()], self.angle.value
+        self._view: SideView | RaceView
+        if (best_view(runs) if chosen == "auto" else chosen) == "side":
+            self._view, self._surround = SideView(screen, self.tracks, viewport, self._arrows), SKY
+        else:
+            self._view = RaceView(screen, self.tracks, viewport)
+            self._surround = floor_look(runs[0].scenario.floor).surround
 
     def frame(self, elapsed: float) -> bool:
         self.clock.speed = self._speed.value or min(1.0, self.duration / _BRIEFEST) or 1.0

@@ -25,6 +25,11 @@ class ForceScale(NamedTuple):
     def pixels(self, force: Floats) -> Floats:
         return force * (self.weight / (self.gravity or _STANDARD_GRAVITY))
 
+    def within(self, force: float, longest: float) -> "ForceScale":
+        """Shrunk, if need be, so that this force is `longest` CSS pixels."""
+        length = force * self.weight / (self.gravity or _STANDARD_GRAVITY)
+        return self._replace(weight=self.weight / max(length / longest, 1))
+
     def draw_key(self, canvas: Any, camera: Camera, shown: Collection[str]) -> None:
         if not FORCES.keys() & set(shown):
             return

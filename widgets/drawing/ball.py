@@ -8,6 +8,7 @@ import numpy as np
 from .camera import Floats
 from .palette import BallLook
 from .screen import Screen
+from .wheel import draw_wheel
 
 SMALLEST = 6.0  # CSS pixels of radius. A ball that would be smaller is drawn enlarged.
 _CORNERS = np.linspace(0, 2 * np.pi, 12, endpoint=False)[:, None]
@@ -53,9 +54,12 @@ def rotation(orientation: Floats) -> Floats:
 _LEANING = rotation(np.array([0.9, 0.3, 0.2, 0.25]))
 
 
-def draw_shadow(screen: Screen, x: float, y: float, radius: float, strength: float) -> None:
-    canvas = screen.live
-    canvas.set_transform(radius, 0, 0, radius, x, y)
+def draw_shadow(
+    screen: Screen, x: float, y: float, radius: float, strength: float, width: complex = 1
+) -> None:
+    """`width` is its half width on the screen, in radii, for a wheel's along the axle."""
+    canvas, across, along = screen.live, radius * width, radius * 1j * width / abs(width)
+    canvas.set_transform(across.real, across.imag, along.real, along.imag, x, y)
     canvas.global_alpha = strength
     canvas.fill_style = screen.radial(0, 0, 0, 0, 0, 1, stops=_SHADOW)
     canvas.fill_circle(0, 0, 1)
@@ -70,11 +74,25 @@ def draw_ball(
     turned: Floats,
     opacity: float = 1.0,
     squash: tuple[float, float] = (1.0, 1.0),
+    axle: Floats | None = None,
 ) -> None:
-    """`place` is x, y and the radius in pixels. `turned` takes the ball's axes to the screen's."""
+    """`place` is x, y and the radius in pixels. `turned` takes the ball's axes to the screen's.
+
+    A hoop, a disc or a cylinder needs its `axle`, in the screen's axes.
+    """
     canvas, (x, y, radius) = screen.live, place
     canvas.set_transform(radius * squash[0], 0, 0, radius * squash[1], x, y)
-    canvas.global_alpha = opacity
+    canvas.global_alpha, line = opacity, min(0.09, 3 / radius)
+    if look.form == "sphere" or axle is None:
+        _draw_sphere(screen, look, turned, line)
+    else:
+        draw_wheel(canvas, look, turned, axle, line)
+    canvas.global_alpha = 1.0
+    canvas.reset_transform()
+
+
+def _draw_sphere(screen: Screen, look: BallLook, turned: Floats, line: float) -> None:
+    canvas = screen.live
     canvas.fill_style = look.body
     canvas.fill_circle(0, 0, 1)
 
@@ -94,7 +112,5 @@ def draw_ball(
     )
     canvas.fill_style = screen.radial(-0.35, -0.42, 0.1, 0, 0, 1.05, stops=stops)
     canvas.fill_circle(0, 0, 1)
-    canvas.stroke_style, canvas.line_width = look.outline, min(0.09, 3 / radius)
+    canvas.stroke_style, canvas.line_width = look.outline, line
     canvas.stroke_circle(0, 0, 1)
-    canvas.global_alpha = 1.0
-    canvas.reset_transform()

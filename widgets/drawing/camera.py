@@ -28,6 +28,7 @@ class Camera:
     size: tuple[int, int]
     pixel: float  # Canvas pixels in a CSS pixel.
     left: int = 0  # Where on the canvas its picture begins.
+    top: int = 0
 
     @classmethod
     def framing(
@@ -44,11 +45,18 @@ class Camera:
     def moved(self, centre: ArrayLike) -> "Camera":
         return replace(self, centre=np.asarray(centre, float))
 
+    def cropped(self, rows: slice, columns: slice) -> "Camera":
+        """The camera for a part of this one's picture."""
+        xs, ys = range(*columns.indices(self.size[0])), range(*rows.indices(self.size[1]))
+        shift = np.array([xs.start + xs.stop, ys.start + ys.stop]) / 2 - np.array(self.size) / 2
+        centre = self.centre + shift / self.scale @ self.axes[:2]
+        return replace(self, centre=centre, size=(len(xs), len(ys)))
+
     def project(self, points: ArrayLike) -> Floats:
         """Pixels for points (..., 3)."""
         offsets: Floats = (np.asarray(points) - self.centre) @ self.axes[:2].T
         return self.scale * offsets + np.array(
-            [self.left + self.size[0] / 2, self.size[1] / 2], np.float64
+            [self.left + self.size[0] / 2, self.top + self.size[1] / 2], np.float64
         )
 
     def at(self, x: float, y: float, z: float = 0.0) -> tuple[float, float]:

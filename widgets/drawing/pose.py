@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from labphys.boards.shapes import Shape
+from labphys.boards.survey import survey_of
 from labphys.engine.types import REGIMES
-from labphys.plot import thinning
+from labphys.plot.viewpoint import heading_of, sketch
 from labphys.runs.run import Run
 from labphys.simulation.scenario import Scenario
 
 from .camera import Floats
 
-_OUTLINE_POINTS = 600  # For each axis.
+_BRACING = 0.5  # The share of the main load from which a second contact counts.
 _VECTORS = {
     "position": "x y z",
     "orientation": "qw qx qy qz",
@@ -42,6 +44,8 @@ class Pose(NamedTuple):
     load: float
     gravity: Floats
     regime: str
+    is_braced: bool  # A second contact carries a like load, so `normal` may jump between the two.
+    axle: Floats = np.array([0.0, 1, 0])  # Of a hoop, a disc or a cylinder.
 
     @classmethod
     def of(cls, sample: Any, s: Scenario) -> "Pose":
@@ -49,7 +53,14 @@ class Pose(NamedTuple):
         motion = body["position"], body["orientation"], body["velocity"], body["spin"]
         contact = sample["slip"], sample["friction"], sample["normal"], float(sample["load"])
         gravity = _gravity(s, float(sample["tilt_x"]), float(sample["tilt_y"]))
-        return cls(*motion, *contact, gravity, REGIMES[sample["regime"]])
+        is_braced = bool(sample["side_load"] > _BRACING * sample["load"])
+        return cls(*motion, *contact, gravity, REGIMES[sample["regime"]], is_braced)
+
+    def touched(self, s: Scenario) -> Shape | None:
+        """The shape that carries the ball. None is the bare floor, or the air."""
+        if self.regime == "airborne" or not (s.board.shapes or s.board.materials):
+            return None
+        return survey_of(s.board).touched(self.position, self.normal, s.ball.radius)
 
 
 class Track:
@@ -58,12 +69,8 @@ class Track:
     def __init__(self, run: Run) -> None:
         self.run, self.columns = run, run.columns("samples")
         self.t = np.ascontiguousarray(self.columns["t"])
-        rows = [thinning.extremes(self.columns[axis], _OUTLINE_POINTS) for axis in "xyz"]
-        self.outline_rows = np.unique(np.concatenate(rows))
-        self.outline = self.points(self.outline_rows)
-
-    def points(self, rows: Any) -> Floats:
-        return np.column_stack([self.columns[axis][rows] for axis in "xyz"])
+        self.outline_rows, self.outline = sketch(run)
+        self._axle = heading_of([run], [self.outline]).away
 
     def _vector(self, key: str, row: int) -> Floats:
         return np.array([self.columns[column][row] for column in _VECTORS[key].split()])
@@ -80,4 +87,6 @@ class Track:
         load = float(self.columns["normal_force"][row]) / ball.mass
         tilt = (float(self.columns[key][row]) for key in ("tilt_x", "tilt_y"))
         now["gravity"] = _gravity(self.run.scenario, *tilt)
-        return Pose(**now, load=load, regime=REGIMES[self.columns["regime"][row]])
+        is_braced = bool(self.columns["side_force"][row] > _BRACING * load * ball.mass)
+        regime = REGIMES[self.columns["regime"][row]]
+        return Pose(**now, load=load, regime=regime, is_braced=is_braced, axle=self._axle)

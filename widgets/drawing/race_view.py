@@ -43,7 +43,7 @@ class _Heat:
 
     def draw(self, poses: list[Pose], time: float, arrows: Collection[str]) -> None:
         view, canvas = self.view, self.view.screen.live
-        view.grid()
+        view.floor(time)
         canvas.line_width, canvas.line_join = 1.6 * view.camera.pixel, "round"
         for index, track in self.tracks.items():
             if (passed := track.t[track.outline_rows].searchsorted(time, side="right")) > 1:

@@ -1,25 +1,39 @@
-"""The still picture of a board from above: floor, relief, holes, goal and walls."""
+"""The still picture of a board from above: floors, relief, holes, goal, walls and sheets."""
 
 import io
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFilter
 
 from labphys.boards.board import Board
-from labphys.boards.shapes import Bump, Wall
+from labphys.boards.shapes import Bump
+from labphys.boards.survey import survey_of
+from labphys.simulation.scenario import Scenario
 
 from .camera import FROM_ABOVE, Camera, Viewport
-from .palette import BUMPER, HARDWOOD, FloorLook
+from .palette import BUMPER, HARDWOOD, Look, floor_look, shape_look
+from .raster import LIGHT, Raster, blend, paint_faces
 from .textures import Field, rgb, texture
 
 Patch = tuple[slice, slice]
-LIGHT = np.array([-0.45, -0.55, 0.70])  # Toward the lamp: right, down and up from the screen.
 _OBSTACLE_GAIN = 5.0  # Slopes are drawn this much steeper than they are.
 _DOME_GAIN = 180.0  # The same for the dome on the base board.
 _BASE_RADIUS = 0.0075  # m
 _CONTOURS = 5  # On each bump.
+_SHEET_CONTOURS = 8
+_SHADOW = np.array([0.22, -0.264, -1])  # How a point moves to its shadow, for each unit of height.
+
+
+class Looks(NamedTuple):
+    floor: Look
+    shapes: tuple[Look, ...]  # For each of `board.everything`.
+
+
+def looks_of(s: Scenario) -> Looks:
+    return Looks(floor_look(s.floor), tuple(shape_look(s, shape) for shape in s.board.everything))
 
 
 def board_extent(board: Board) -> tuple[float, float]:
@@ -36,12 +50,34 @@ def board_camera(board: Board, viewport: Viewport) -> Camera:
 
 
 class _Painter:
-    def __init__(self, board: Board, look: FloorLook, camera: Camera) -> None:
-        self.board, self.look, self.camera = board, look, camera
+    def __init__(self, board: Board, looks: Looks, camera: Camera) -> None:
+        self.board, self.look, self.camera = board, looks.floor, camera
+        self.survey, self.looks = survey_of(board), looks.shapes
         left, top = camera.at(0, 0)
         self.x = ((np.arange(camera.size[0]) + 0.5 - left) / camera.scale).astype(np.float32)
         self.y = ((top - np.arange(camera.size[1]) - 0.5) / camera.scale).astype(np.float32)
-        self.image = texture(look.texture, camera.size, look.dark, look.light)
+        self.image = self.texture(looks.floor)
+
+    def texture(self, look: Look) -> Field:
+        return texture(look.texture, self.camera.size, look.dark, look.light)
+
+    def flooring(self) -> None:
+        """Each in turn, since a later one lies over an earlier."""
+        textures = lru_cache(self.texture)
+        for index in self.survey.built("flooring"):
+            shape, look = self.survey.shapes[index], self.looks[index]
+            if shape.material or not isinstance(shape, Bump):
+                patch = self.patch(*shape.bounds)
+                if not self.image[patch].size:
+                    continue
+                camera, border = (
+                    self.camera.cropped(*patch),
+                    self.survey.outline(index).border[None],
+                )
+                tone = 0.86 if shape.moves else 1.0  # It may be of the floor's own material.
+                self.blend(patch, tone * textures(look)[patch], Raster(camera).fill(border).cover())
+                seam = Raster(camera).stroke(border, 1.6 if shape.moves else 0.8).cover()
+                self.blend(patch, rgb(look.frame), 0.7 * seam)
 
     def patch(self, left: float, right: float, bottom: float, top: float) -> Patch:
         (x0, y0), (x1, y1) = self.camera.at(left, top), self.camera.at(right, bottom)
@@ -89,11 +125,11 @@ class _Painter:
         distance = np.hypot(dx, dy)
         # The far side of the bore faces the lamp.
         facing = np.clip((0.63 * dx - 0.77 * dy) / radius, -1, 1)[..., None]
-        rim = rgb(HARDWOOD[1]) * (1 + 0.35 * facing)
+        rim = rgb(HARDWOOD.light) * (1 + 0.35 * facing)
         self.blend(patch, rim, self.inside(1.08 * radius - distance))
         from_bottom = np.hypot(dx / radius + 0.14, dy / radius - 0.17)
         depth = np.clip((from_bottom - 0.82) / 0.4, 0, 1)
-        bore = rgb("#070504") + depth[..., None] * 0.75 * rgb(HARDWOOD[0])
+        bore = rgb("#070504") + depth[..., None] * 0.75 * rgb(HARDWOOD.dark)
         self.blend(patch, bore, self.inside(radius - distance))
 
     def ring(
@@ -112,38 +148,74 @@ class _Painter:
         band = self.inside(np.minimum(outside, 0.18 * radius - outside))
         self.blend(patch, rgb("#26221e") + white * 215, 0.9 * band)
 
-    def mask(self, walls: list[Wall], lean: float = 0.0) -> Field:
-        """Where the walls stand, or with `lean`, where their shadows fall."""
-        mask = np.zeros(self.image.shape[:2], np.float32)
-        for wall in walls:
-            left, right, bottom, top = wall.bounds
-            thickness = min(right - left, top - bottom)
-            spare = max(0.0, self.camera.pixel / self.camera.scale - thickness)
-            reach = lean * min(wall.height, 2.5 * thickness) + spare
-            patch, cover = self.rectangle(left, right + reach, bottom - 1.2 * reach, top)
-            mask[patch] += cover
-        return mask.clip(max=1)
+    def mask(self, indices: list[int]) -> Field:
+        """Where these solids stand."""
+        raster = Raster(self.camera)
+        for index in indices:
+            outline = self.survey.outline(index)
+            raster.fill(outline.faces[: outline.grid.shape[1] - 1])  # Its top.
+            if self.thickness(index) < self.camera.pixel:
+                raster.stroke(outline.border[None], 1.0)
+        return raster.cover()
 
-    def walls(self, bumpers: bool) -> None:
-        walls = list(self.board.walls)
-        inner = set(self.board.opened().walls)
-        thicknesses = [min(wall.x[1] - wall.x[0], wall.y[1] - wall.y[0]) for wall in walls]
-        thickness = float(np.median(thicknesses)) * self.camera.scale
-        self.image *= 1 - 0.42 * _blurred(self.mask(walls, lean=0.22), 0.3 * thickness)[..., None]
-        mask = self.mask(walls)
-        crown = _blurred(mask, (0.22 if bumpers else 0.1) * thickness)
-        down, across = np.gradient(crown * np.float32(0.3 * thickness))
-        covered = mask > 0
-        lit = 1 - 0.8 * (across[covered] * LIGHT[0] + down[covered] * LIGHT[1]).clip(-0.7, 0.7)
-        if bumpers:
-            stripe = np.clip((crown[covered] - 0.86) / 0.06, 0, 1)[:, None]
-            rubber, paint = map(rgb, BUMPER)
-            top = rubber + stripe * (paint - rubber) + 70 * (lit[:, None] - 1).clip(0)
-        else:
-            top = texture("grain", self.camera.size, *HARDWOOD)[covered]
-            framed = self.mask([wall for wall in walls if wall not in inner])[covered, None]
-            top *= 1 + framed * (rgb(self.look.frame) / rgb(HARDWOOD[0]) - 1)
-        self.image[covered] += mask[covered, None] * (top * lit[:, None] - self.image[covered])
+    def thickness(self, index: int) -> float:
+        """Of a solid, in pixels: twice its area over its perimeter."""
+        ring = self.survey.outline(index).border @ (1, 1j, 0)
+        area = abs((ring[:-1].conj() * ring[1:]).imag.sum()) / 2
+        return float(2 * area / abs(np.diff(ring)).sum()) * self.camera.scale
+
+    def shadows(self, indices: list[int], tallest: float, blur: float) -> None:
+        """Heights count up to `tallest` pixels, so that a shadow stays by its shape."""
+        faces = np.concatenate([self.survey.outline(index).faces for index in indices])
+        cast = faces + faces[..., 2:].clip(max=tallest / self.camera.scale) * _SHADOW
+        self.image *= 1 - 0.42 * _blurred(Raster(self.camera).fill(cast).cover(), blur)[..., None]
+
+    def solids(self) -> None:
+        if not (solids := self.survey.built("solid")):
+            return
+        thickness = max(float(np.median([self.thickness(index) for index in solids])), 1.0)
+        self.shadows(solids, 2.8 * thickness, 0.3 * thickness)
+        inner = set(self.board.opened().everything)
+        for look in dict.fromkeys(self.looks[index] for index in solids):
+            own = [index for index in solids if self.looks[index] == look]
+            mask = self.mask(own)
+            crown = _blurred(mask, (0.22 if look == BUMPER else 0.1) * thickness)
+            down, across = np.gradient(crown * np.float32(0.3 * thickness))
+            covered = mask > 0
+            lit = 1 - 0.8 * (across[covered] * LIGHT[0] + down[covered] * LIGHT[1]).clip(-0.7, 0.7)
+            if look == BUMPER:
+                stripe = np.clip((crown[covered] - 0.86) / 0.06, 0, 1)[:, None]
+                rubber, paint = rgb(look.frame), rgb(look.light)
+                top = rubber + stripe * (paint - rubber) + 70 * (lit[:, None] - 1).clip(0)
+            else:
+                top = self.texture(look)[covered]
+            if look == HARDWOOD:
+                framed = self.mask([i for i in own if self.survey.shapes[i] not in inner])
+                top *= 1 + framed[covered, None] * (rgb(self.look.frame) / rgb(look.dark) - 1)
+            self.image[covered] += mask[covered, None] * (top * lit[:, None] - self.image[covered])
+
+    def sheets(self) -> None:
+        """One that is clear of the floor is half transparent, to show what goes on under it."""
+        if not (sheets := self.survey.built("sheet")):
+            return
+        outlines = {index: self.survey.outline(index) for index in sheets}
+        self.shadows(sheets, 22 * self.camera.pixel, 1.5 * self.camera.pixel)
+        for is_raised, opacity in ((False, 1.0), (True, 0.65)):
+            parts = [
+                (outline.faces, self.looks[index])
+                for index, outline in outlines.items()
+                if (outline.grid[..., 2].min() * self.camera.scale > 1) == is_raised
+            ]
+            paint_faces(self.image, self.camera, parts, opacity)
+        for look in dict.fromkeys(self.looks[index] for index in sheets):
+            lines = Raster(self.camera)
+            for outline in (outlines[index] for index in sheets if self.looks[index] == look):
+                is_small = np.ptp(outline.grid[..., :2], axis=(0, 1)).max() * self.camera.scale < 40
+                if not is_small:
+                    lines.stroke(outline.contours(_SHEET_CONTOURS), 0.8, 80)
+                for rim in outline.rims:
+                    lines.stroke(rim[None], 1.2 if is_small else 1.8, 220)
+            blend(self.image, rgb(look.ink), lines.cover())
 
     def surround(self) -> None:
         assert self.board.size is not None
@@ -161,8 +233,9 @@ def _blurred(mask: Field, pixels: float) -> Field:
     return blurred[pad:-pad, pad:-pad] / np.float32(255)
 
 
-def paint(board: Board, look: FloorLook, bumpers: bool, camera: Camera) -> Image.Image:
-    painter = _Painter(board, look, camera)
+def paint(board: Board, looks: Looks, camera: Camera) -> Image.Image:
+    painter = _Painter(board, looks, camera)
+    painter.flooring()
     for bump in board.bumps:
         painter.relief(bump)
     if board.goal:
@@ -170,10 +243,14 @@ def paint(board: Board, look: FloorLook, bumpers: bool, camera: Camera) -> Image
         painter.ring(board.start, 0.5 * board.goal.radius, 0.05 * board.goal.radius, 0.45)
     for hole in board.holes:
         painter.hole(hole.center, hole.radius)
-    if board.walls:
-        painter.walls(bumpers)
+    painter.solids()
+    painter.sheets()
     painter.surround()
-    return Image.fromarray(painter.image.clip(0, 255).astype(np.uint8))
+    return picture(painter.image)
+
+
+def picture(image: Field) -> Image.Image:
+    return Image.fromarray(image.clip(0, 255).astype(np.uint8))
 
 
 def jpeg(picture: Image.Image) -> bytes:
@@ -183,6 +260,6 @@ def jpeg(picture: Image.Image) -> bytes:
 
 
 @lru_cache(maxsize=12)
-def scenery(board: Board, look: FloorLook, bumpers: bool, viewport: Viewport) -> bytes:
+def scenery(board: Board, looks: Looks, viewport: Viewport) -> bytes:
     """The whole board. It is painted again only for another size, material or board."""
-    return jpeg(paint(board, look, bumpers, board_camera(board, viewport)))
+    return jpeg(paint(board, looks, board_camera(board, viewport)))

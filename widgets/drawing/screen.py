@@ -55,10 +55,10 @@ class Screen:
         # `clear` would blank the visible canvas before the frame is ready.
         layer.clear_rect(0, 0, self.widget.width, self.widget.height)
 
-    def put_scenery(self, jpeg: bytes, left: int = 0) -> None:
+    def put_scenery(self, jpeg: bytes, left: int = 0, top: int = 0) -> None:
         # `put_image_data` would compress the picture again, more coarsely, on every call.
         command = COMMANDS["putImageData"]
-        self._manager.send_draw_command(self.base.canvas, command, [left, 0], [jpeg])
+        self._manager.send_draw_command(self.base.canvas, command, [left, top], [jpeg])
 
     def radial(self, *circles: float, stops: tuple[tuple[float, str], ...]) -> Any:
         """A radial gradient. Each is a widget, so it is made once."""

@@ -8,16 +8,19 @@ from typing import Self
 
 import numpy as np
 
+from labphys.boards.survey import survey_of
 from labphys.simulation.scenario import Scenario
 
 from .arrows import ForceScale, draw_arrows
 from .ball import SMALLEST, draw_ball, draw_shadow, rotation
+from .belts import Belt
 from .camera import Camera, Viewport
 from .palette import ball_look, floor_look
 from .pose import Pose
 from .rulers import draw_grid
-from .scenery import board_camera, board_extent, jpeg, paint, scenery
+from .scenery import board_camera, board_extent, jpeg, looks_of, paint, scenery
 from .screen import Screen
+from .wheel import HALF_WIDTHS
 
 _EYE_HEIGHT = 45.0  # radii. It sets how much a hop enlarges the ball.
 _WEIGHT_LENGTH = 240.0  # CSS pixels. From above only the small forces along the board show.
@@ -36,30 +39,37 @@ class TopView:
         self.forces = ForceScale(_WEIGHT_LENGTH, s.gravity)
         # The page sizes the canvas by this, so it must not come from the canvas's own size.
         self.shape: float = 1.0 if camera else operator.truediv(*board_extent(s.board))
+        survey = survey_of(s.board)
+        self._belts = [Belt(s, index, self.camera) for index in survey.moving]
+        tops = (survey.outline(index).grid[..., 2].max() for index in survey.built("sheet"))
+        self._eye = max(_EYE_HEIGHT, 5 * float(max(tops, default=0)) / s.ball.radius)
 
-    def paint(self, left: int = 0) -> None:
-        """Paint the scenery, from `left` pixels across a canvas that has been sized for it."""
+    def paint(self, left: int = 0, top: int = 0) -> None:
+        """Paint the scenery from the pixel (`left`, `top`), on a canvas that has room for it."""
         screen, board = self.screen, self.scenario.board
-        bumpers = self.scenario.wall.like == "bumper"
+        looks = looks_of(self.scenario)
         if not self._has_grid:
-            screen.put_scenery(scenery(board, self.look, bumpers, self._viewport), left)
+            screen.put_scenery(scenery(board, looks, self._viewport), left, top)
         elif board.size:
-            screen.put_scenery(jpeg(paint(board, self.look, bumpers, self.camera)), left)
+            screen.put_scenery(jpeg(paint(board, looks, self.camera)), left, top)
         else:
             screen.base.fill_style = self.look.light
-            screen.base.fill_rect(left, 0, *self.camera.size)
-        self.camera = replace(self.camera, left=left)
+            screen.base.fill_rect(left, top, *self.camera.size)
+        self.camera = replace(self.camera, left=left, top=top)
 
     def fill_screen(self) -> Self:
         self.screen.resize(self.camera.size)
         self.paint()
         return self
 
-    def begin_frame(self) -> None:
+    def begin_frame(self, time: float = 0.0) -> None:
         self.screen.wipe(self.screen.live)
-        self.grid()
+        self.floor(time)
 
-    def grid(self) -> None:
+    def floor(self, time: float) -> None:
+        """What is drawn anew under the balls: the grid, and moving floors."""
+        for belt in self._belts:
+            belt.draw(self.screen.live, self.camera, time)
         if self._has_grid:
             draw_grid(self.screen.live, self.camera, self.look.ink)
 
@@ -75,24 +85,28 @@ class TopView:
     ) -> tuple[float, float, float]:
         """Draw a ball of scenario `s`. Returns its x, y and radius."""
         camera, scale = self.camera, s.board.scale_to(self.scenario.board)
-        x, y = camera.project(scale * pose.position).tolist()
-        radius = max(scale * s.ball.radius * camera.scale, SMALLEST * camera.pixel)
-        height = min(float(pose.position[2]) / s.ball.radius - 1, 20.0)
+        true = scale * s.ball.radius * camera.scale
+        radius, position = max(true, SMALLEST * camera.pixel), scale * pose.position
+        height = min(float(pose.position[2]) / s.ball.radius - 1, self._eye * 4 / 9)
         clearance = 0.0
         if pose.regime == "airborne":
-            ground = float(s.board.shape(*pose.position[:2])[0, 0, 0]) / s.ball.radius
-            clearance = height - ground
-        # Only a hole or the edge lets a ball sink below the floor that is under it.
-        sunk = min(max(-clearance if pose.regime == "airborne" else 0.0, 0.0) / 2, 1.0)
+            ground = survey_of(s.board).height_under(pose.position)
+            clearance = min((float(pose.position[2]) - ground) / s.ball.radius - 1, 20.0)
+        # Only a hole or the edge lets a ball sink below the surface that is under it.
+        sunk = min(max(-clearance, 0.0) / 2, 1.0)
+        nearer = (1 - 0.25 * sunk) / (1 - max(height, -2.0) / self._eye)
+        if pose.regime != "airborne" and not pose.is_braced:
+            position = position + (nearer * radius - true) / camera.scale * pose.normal
+        x, y = camera.project(position).tolist()
+        look, axle = ball_look(s.ball), camera.axes @ pose.axle
         if not sunk:
-            lean, clearance = radius * (0.3 + 0.3 * max(height, 0.0)), max(clearance, 0.0)
+            lean = radius * (0.3 + 0.3 * clearance)
             size, strength = radius * (1.3 + 0.08 * clearance), 0.75 / (1 + 0.25 * clearance)
-            draw_shadow(self.screen, x + lean, y + 1.2 * lean, size, strength * opacity)
-        radius *= (1 - 0.25 * sunk) / (1 - max(height, -2.0) / _EYE_HEIGHT)
-        turned = camera.axes @ rotation(pose.orientation)
-        draw_ball(
-            self.screen, ball_look(s.ball), (x, y, radius), turned, opacity * (1 - 0.75 * sunk)
-        )
+            width = complex(*axle[:2]) * max(HALF_WIDTHS.get(look.form, 1), 0.5)
+            draw_shadow(self.screen, x + lean, y + 1.2 * lean, size, strength * opacity, width)
+        radius *= nearer
+        turned, strength = camera.axes @ rotation(pose.orientation), opacity * (1 - 0.75 * sunk)
+        draw_ball(self.screen, look, (x, y, radius), turned, strength, axle=axle)
         draw_arrows(self.screen.live, camera, (x, y, radius), pose, arrows, self.forces)
         return x, y, radius
 

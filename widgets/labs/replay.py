@@ -1,16 +1,18 @@
 """Playing finished runs again."""
 
+from collections.abc import Callable
+
 from labphys import checks
 from labphys.plot import runs as figures
 from labphys.plot.paths import path
-from labphys.plot.style import Runs, labelled
+from labphys.plot.style import Runs, Spec, labelled
 from labphys.runs.run import Run
 
 from ..controls.pickers import dropdown
 from ..controls.player import MOST_SHOWN, Player
 from ..shell.lab import Lab, Panel, row
 
-_PLOTS = {
+_PLOTS: dict[str, Callable[[Runs], Spec]] = {
     "energy": figures.energy,
     "slip": figures.slip,
     "speed": figures.series,
@@ -18,6 +20,7 @@ _PLOTS = {
     "normal force": lambda runs: figures.series(runs, "normal_force"),
     "restitution": figures.restitution,
     "path": path,
+    "path from the side": lambda runs: path(runs, "side"),
 }
 
 

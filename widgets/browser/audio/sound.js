@@ -5,6 +5,8 @@ const FLOORS = {
   sand: { pitch: 1900, sharpness: 0.6, loudness: 0.3 },
   ice: { pitch: 3600, sharpness: 1.5, loudness: 0.35 },
   baize: { pitch: 220, sharpness: 0.8, loudness: 0.3 },
+  hardwood: { pitch: 460, sharpness: 1.4, loudness: 0.5 },
+  bumper: { pitch: 150, sharpness: 0.8, loudness: 0.25 },
 };
 const BALL_PITCH = { steel: 2100, rubber: 260, cork: 520, table_tennis: 1500, billiard: 1100 };
 const SURFACES = {

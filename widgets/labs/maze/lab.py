@@ -17,8 +17,7 @@ from ...controls.overlays import SPEEDS, arrow_switches
 from ...controls.pickers import Pickers, dropdown
 from ...controls.tuning import Knob, Tuning, slider
 from ...drawing.camera import Viewport
-from ...drawing.palette import floor_look
-from ...drawing.scenery import scenery
+from ...drawing.scenery import looks_of, scenery
 from ...shell.chart import REDRAW_EVERY, Chart
 from ...shell.frame_loop import Pace
 from ...shell.lab import Lab, Panel, row
@@ -103,8 +102,7 @@ class MazePanel(Panel):
         s = self.game.scenario
         if not s.board.size:
             return super().still()
-        look, bumpers = floor_look(s.floor), s.wall.like == "bumper"
-        picture = b64encode(scenery(s.board, look, bumpers, Viewport(400, 500, 1)))
+        picture = b64encode(scenery(s.board, looks_of(s), Viewport(400, 500, 1)))
         return f'<img alt="The board" src="data:image/jpeg;base64,{picture.decode()}">'
 
     def _play(self, scenario: Scenario) -> None:

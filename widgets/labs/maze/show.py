@@ -6,11 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from labphys.boards.shapes import Shape
 from labphys.game.game import Combination, Game
-from labphys.simulation.tilts import PLAYER_TILT
+from labphys.runs.tables import LOSSES
+from labphys.simulation.scenario import SURFACE_ROLES
+from labphys.simulation.tilts import PLAYER_TILT, limited
 
 from ...drawing.camera import FROM_ABOVE, Camera, Viewport
+from ...drawing.elevation import Elevation, side_preview
+from ...drawing.lanes import SKY
 from ...drawing.marks import Marks
+from ...drawing.palette import surface_of
 from ...drawing.pose import Pose, Track
 from ...drawing.screen import Screen
 from ...drawing.top_view import TopView
@@ -34,12 +40,21 @@ class MazeShow(Show):
         self._ghost: Track | None = None
         self._seen: tuple[Any, ...] = ()
         self._fullest_bar = 0.0
+        self._slope = 0.0, 0.0
+        self._lean()
+
+    def _lean(self) -> None:
+        """Put the tilt sliders where the board's demonstration needs them."""
+        setup = self.game.scenario.board.setup
+        if (slope := limited(*setup.tilt) if setup else (0.0, 0.0)) != self._slope:
+            self._slope = self.game.tilt_input.sliders = slope
 
     def sync(self) -> None:
         """Call after changing the game."""
         combination = Combination.of(self.game.scenario)
         if combination != self._combination:
             self._combination = combination
+            self._lean()
             self.clear_marks()
         self.stage.refresh()
 
@@ -74,7 +89,11 @@ class MazeShow(Show):
         if not s.board.size:
             extent = np.full(2, _PLANE_VIEW * s.ball.radius)
             camera = Camera.framing(viewport, FROM_ABOVE, (0, 0, 0), extent, crop=False)
-        self._view, self._seen = TopView(screen, s, viewport, camera).fill_screen(), ()
+        preview, self._seen = side_preview(s), ()
+        self._side = Elevation(screen, preview, viewport) if preview else None
+        self._view = (
+            self._side.plan if self._side else TopView(screen, s, viewport, camera).fill_screen()
+        )
         self._marks.draw(screen.marks, self._view.camera, s, everything=True)
 
     def frame(self, elapsed: float) -> bool:
@@ -86,32 +105,39 @@ class MazeShow(Show):
             self._marks.lift()
             self._fullest_bar = 0.0
         self._seen, pose = seen, Pose.of(game.attempt.now, game.scenario)
-        self._draw(pose)
+        shape = pose.touched(game.scenario)
+        self._draw(pose, shape)
 
         hits = self._hits(played[1]) if played else []
         self._after_frame(changed or not moving)  # First, so that a reported pause has been saved.
         self.stage.report(
             game.phase,
-            lambda: {**self._words(pose), **self._gauges(pose), "sound": self._sound(pose, hits)},
+            lambda: {
+                **self._words(pose),
+                **self._gauges(pose),
+                "sound": self._sound(pose, shape, hits),
+            },
             at_once=changed or bool(hits),
         )
         return moving
 
-    def _draw(self, pose: Pose) -> None:
+    def _draw(self, pose: Pose, shape: Shape | None) -> None:
         view, s, attempt = self._view, self.game.scenario, self.game.attempt
         if s.board.size:
-            self._marks.follow(s, attempt.now)
+            self._marks.follow(s, pose, shape)
             self._marks.draw(view.screen.marks, view.camera, s, everything=False)
         else:
             view.follow(pose)
-        view.begin_frame()
+        view.begin_frame(attempt.time)
+        if self._side:
+            self._side.draw(pose, attempt.time, self.arrows)
         view.dwell_arc(attempt.dwell)
         best = self.game.best_run if self.shows_ghost else None
         if best:
             if self._ghost is None or self._ghost.run is not best:
                 self._ghost = Track(best)
             view.ball(best.scenario, self._ghost.pose(attempt.time), opacity=0.4)
-        view.ball(s, pose, self.arrows)
+        view.ball(s, pose, () if self._side else self.arrows)
         view.force_key(self.arrows)
 
     def _words(self, pose: Pose) -> dict[str, Any]:
@@ -130,8 +156,8 @@ class MazeShow(Show):
             "note": mode,
             "badge": pose.regime,
             "banner": banner,
-            "surround": self._view.look.surround,
-            "shape": self._view.shape,
+            "surround": SKY if self._side else self._view.look.surround,
+            "shape": 1.0 if self._side else self._view.shape,
         }
 
     def _gauges(self, pose: Pose) -> dict[str, Any]:
@@ -139,7 +165,7 @@ class MazeShow(Show):
         energies = {
             "moving": 0.5 * float(pose.velocity @ pose.velocity),
             "turning": 0.5 * ball.k * float(pose.spin @ pose.spin),
-            "lost": sum(now["ledger"].tolist()) - float(now["ledger"]["tilt_work"]),
+            "lost": sum(float(now["ledger"][loss]) for loss in LOSSES),
         }
         # The two kinetic bars share the scale of their peak. The loss joins it until it is full.
         self._fullest_bar = max(self._fullest_bar, energies["moving"], energies["turning"], 0.005)
@@ -154,18 +180,21 @@ class MazeShow(Show):
             return []
         hardest = impacts[impacts["normal_impulse"].argmax()]
         role, surface = list(self.game.scenario.surfaces.items())[hardest["surface"]]
+        if role not in SURFACE_ROLES:  # A shape's own material: a blow from the side is a wall's.
+            role = "wall" if abs(hardest["normal"][2]) < 0.5 else "floor"
         return [
             {"role": role, "material": surface.like, "impulse": float(hardest["normal_impulse"])}
         ]
 
-    def _sound(self, pose: Pose, hits: list[dict[str, Any]]) -> dict[str, Any]:
+    def _sound(self, pose: Pose, shape: Shape | None, hits: list[dict[str, Any]]) -> dict[str, Any]:
         game, s = self.game, self.game.scenario
         touching = game.phase == "playing" and pose.regime != "airborne"
         pace = game.clock.speed if touching else 0.0
+        flow = shape.velocity_at(pose.position[None, :2])[0] if shape else (0, 0)
         return {
             "ball": s.ball.like,
-            "floor": s.floor.like,
-            "speed": math.hypot(*pose.velocity) * pace,
+            "floor": surface_of(s, shape).like,
+            "speed": math.dist(pose.velocity, (*flow, 0)) * pace,
             "slip": math.hypot(*pose.slip) * pace,
             "hits": hits,
         }

@@ -1,0 +1,291 @@
+"""How lanes share a picture, with their labels and rulers."""
+
+import cmath
+import math
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from labphys.plot.style import colour
+
+from .arrows import ForceScale, draw_arrows
+from .ball import draw_ball, rotation
+from .camera import Camera, Floats, Viewport
+from .lane import GROUND, Lane
+from .palette import ball_look
+from .pose import Pose
+from .rulers import label, round_steps
+from .scenery import jpeg, picture
+from .screen import Screen
+from .textures import Field, rgb
+
+SKY = "#1b222c"
+_INK = "#c9d1dc"
+# CSS pixels.
+_SMALLEST = 11.0
+_SMALLEST_ALONE = 16.0
+_SMALLEST_ON_APPARATUS = 8.0
+_MARGIN = 8.0
+_RULER = 18.0
+_OVERRUN = 18.0  # Of ground, beyond where the balls go.
+_LETTER = 6.5
+_LINE = 12.0
+
+
+def _two_lines(name: str) -> list[str]:
+    """The name, broken at the space nearest its middle."""
+    spaces = [index for index, letter in enumerate(name) if letter == " "]
+    cut = min(spaces, key=lambda index: abs(2 * index - len(name)), default=len(name))
+    return [name[:cut], name[cut + 1 :]]
+
+
+class _Needs(NamedTuple):
+    """Places that must be in the picture: each is so many metres and pixels from its lane."""
+
+    metres: Any
+    pixels: Any
+
+
+def _fit(needs: _Needs, room: complex) -> tuple[float, complex]:
+    """The largest scale at which all is in the room, and where the origin then goes."""
+
+    def box(scale: float) -> tuple[complex, complex]:
+        places = scale * needs.metres + needs.pixels
+        low = complex(places.real.min(), places.imag.min())
+        return low, complex(places.real.max(), places.imag.max()) - low
+
+    low, high = math.log(1e-6), math.log(1e6)
+    least = box(0)[1] * 1.2  # In a room too small even for the labels, something must be seen.
+    most = complex(max(room.real, least.real), max(room.imag, least.imag))
+    for _ in range(24):
+        size = box(math.exp(middle := (low + high) / 2))[1]
+        low, high = (
+            (middle, high) if size.real <= most.real and size.imag <= most.imag else (low, middle)
+        )
+    corner, size = box(math.exp(low))
+    return math.exp(low), (room - size) / 2 - corner
+
+
+class Lanes:
+    """Lanes at one scale: stacked across their slope, side by side if the balls go straight down,
+    or all in one if they share apparatus that would otherwise be too small to see.
+
+    `reaches` has, for each lane, places and the CSS pixels by which arrows reach out from them.
+    """
+
+    def __init__(
+        self,
+        lanes: list[Lane],
+        names: Sequence[str],
+        viewport: Viewport,
+        reaches: Sequence[tuple[Floats, Any]] = (),
+    ) -> None:
+        self.lanes, self._reaches, count = lanes, reaches, len(lanes)
+        self._room = complex(viewport.width - 2 * _MARGIN, viewport.height - 2 * _MARGIN - _RULER)
+        radius = max(lane.scenario.ball.radius for lane in lanes)
+        seen = [lane.flat(np.concatenate([lane.path, lane.apparatus()])) for lane in lanes]
+        along = np.concatenate(seen).real
+        self.is_upright = float(np.ptp(along)) < radius
+        bumpy = any(lane.scenario.board.bumps for lane in lanes)
+        spare = radius * (1 if self.is_upright else 6 if bumpy else 2)
+        self._span = along.min() - spare, along.max() + spare
+        self._heights = [(min(each.imag.min() - radius, 0), each.imag.max()) for each in seen]
+        self._names = list(names) if count > 1 else []
+        has_apparatus = any(lane.survey.built("sheet") for lane in lanes)
+        self._smallest = (
+            _SMALLEST_ON_APPARATUS if has_apparatus else _SMALLEST if count > 1 else _SMALLEST_ALONE
+        )
+
+        scale, origins = self._side_by_side() if self.is_upright else self._stacked()
+        self.is_shared = False
+        if has_apparatus and count > 1 and len({(e.scenario.board, e.slope) for e in lanes}) == 1:
+            larger, together = self._together()
+            if larger > 1.6 * scale:
+                self.is_shared, self._smallest, scale, origins = (
+                    True,
+                    _SMALLEST_ON_APPARATUS,
+                    larger,
+                    together,
+                )
+        size = np.array(viewport[:2])
+        self.cameras = []
+        for lane, origin in zip(lanes, origins + _MARGIN * (1 + 1j), strict=True):
+            middle = (size / 2 - (origin.real, origin.imag)) / scale @ lane.axes[:2]
+            self.cameras.append(Camera.framing(viewport, lane.axes, middle, size / scale, False))
+
+    def _needs(self, index: int, label_room: float = 0.0) -> _Needs:
+        """The lane's corners, its ball at each of them, its label and its arrows."""
+        lane, turn = self.lanes[index], cmath.rect(1, self.lanes[index].slope)
+        (left, right), (low, high) = self._span, self._heights[index]
+        along, heights = (
+            np.array([left, right, left, right, left, left]),
+            np.array([low, low, high, high, 0, 0]),
+        )
+        over, top = _OVERRUN, -2j * self._smallest
+        pixels = [-over + GROUND * 1j, over + GROUND * 1j, top - over, top + over]
+        pixels += [-over - label_room + GROUND * 1j, -over - label_room - 2j * _LINE]
+        # A ball as large as the true one needs that room above it.
+        heights[2:4] += lane.scenario.ball.radius
+        places, reach = self._reaches[index] if self._reaches else (np.empty((0, 3)), np.empty(0))
+        reach = reach * (1 + 2 * self._smallest / abs(reach).clip(1))
+        metres = lane.on_screen(np.concatenate([lane.point(along, heights), places]))
+        return _Needs(metres, np.append(turn * np.array(pixels), reach))
+
+    def _placed(
+        self, needs: list[_Needs], metres: Any, pixels: Any, room: complex
+    ) -> tuple[float, Any]:
+        """The scale and the lanes' origins, when those are so many metres and pixels apart."""
+        scale, origin = _fit(
+            _Needs(
+                np.concatenate([each.metres + m for each, m in zip(needs, metres, strict=True)]),
+                np.concatenate([each.pixels + p for each, p in zip(needs, pixels, strict=True)]),
+            ),
+            room,
+        )
+        return scale, origin + scale * metres + pixels
+
+    def _stacked(self) -> tuple[float, Any]:
+        count, order = len(self.lanes), np.arange(len(self.lanes))
+        longest = max((len(line) for name in self._names for line in _two_lines(name)), default=0)
+        self._label_room = min(_LETTER * longest, 0.35 * self._room.real)
+        across = 1j * cmath.rect(1, float(np.mean([lane.slope for lane in self.lanes])))
+        gap = min(
+            2 * _SMALLEST + 20,
+            max(0.55 * self._room.imag / count, min(2 * _LINE + 2, self._room.imag / (count + 1))),
+        )
+        if count > 1:
+            self._smallest = min(self._smallest, 0.36 * gap)
+        needs = [self._needs(index, self._label_room + 4) for index in range(count)]
+        # Each lane starts where the one above it ends, measured across the slope.
+        depths = np.array([(each.metres[:4] / across).real for each in needs])
+        metres = across * np.append(0, np.cumsum(depths[:-1].max(axis=1) - depths[1:].min(axis=1)))
+        scale, origins = self._placed(needs, metres, across * gap * order, self._room)
+        for wider in (70.0, 56.0):  # Lanes spread out, if that costs nothing.
+            spread = self._placed(needs, metres, across * wider * order, self._room)
+            if spread[0] > 0.99 * scale:
+                return spread
+        return scale, origins
+
+    def _side_by_side(self) -> tuple[float, Any]:
+        count, ruler = len(self.lanes), 2 * _RULER
+        step = (self._room.real - ruler) / count
+        self._label_room, self._smallest = step - 4, min(self._smallest, 0.3 * step)
+        needs = [self._needs(index) for index in range(count)]
+        # Only heights are fitted here. Across, each lane has its own share of the room.
+        tall = [_Needs(each.metres.imag * 1j, each.pixels.imag * 1j) for each in needs]
+        scale, origins = self._placed(
+            tall, np.zeros(count), np.zeros(count), self._room - 1j * _LINE
+        )
+        if (widest := 0.9 * step / (self._span[1] - self._span[0])) < scale:
+            scale, origins = widest, origins.imag.clip(max=self._room.imag - _LINE) * 1j
+        middles = np.array([each.metres[:2].real.mean() for each in needs])
+        return scale, 1j * origins.imag + ruler + step * (np.arange(count) + 0.5) - scale * middles
+
+    def _together(self) -> tuple[float, Any]:
+        count = len(self.lanes)
+        key = 1j * _LINE * (math.ceil(count / 2) + 2)
+        needs = [self._needs(index) for index in range(count)]
+        scale, origins = self._placed(needs, np.zeros(count), np.zeros(count), self._room - key)
+        return scale, origins + key
+
+    def radius(self, index: int) -> float:
+        """Of a lane's ball as it is drawn, in the canvas's pixels."""
+        camera = self.cameras[index]
+        return max(
+            self.lanes[index].scenario.ball.radius * camera.scale, self._smallest * camera.pixel
+        )
+
+    def place(self, index: int, pose: Pose) -> tuple[float, float, float]:
+        camera, radius = self.cameras[index], self.radius(index)
+        x, y = camera.project(self.lanes[index].centre(pose, camera, radius)).tolist()
+        return x, y, radius
+
+    def draw_ball(
+        self, screen: Screen, index: int, pose: Pose, arrows: Collection[str], forces: ForceScale
+    ) -> None:
+        camera, place = self.cameras[index], self.place(index, pose)
+        look = ball_look(self.lanes[index].scenario.ball)
+        draw_ball(
+            screen,
+            look,
+            place,
+            camera.axes @ rotation(pose.orientation),
+            axle=camera.axes @ pose.axle,
+        )
+        if self.is_shared:
+            screen.live.stroke_style, screen.live.line_width = (
+                colour(index, bright=True),
+                2 * camera.pixel,
+            )
+            screen.live.stroke_circle(*place[:2], place[2] + camera.pixel)
+        draw_arrows(screen.live, camera, place, pose, arrows, forces)
+
+    def _ground(self) -> tuple[float, float]:
+        over = _OVERRUN * self.cameras[0].pixel / self.cameras[0].scale
+        if self.is_upright:
+            room = self._label_room * self.cameras[0].pixel / self.cameras[0].scale
+            over = min(over, (room - self._span[1] + self._span[0]) / 2)
+        return self._span[0] - over, self._span[1] + over
+
+    def image(self) -> Field:
+        width, height = self.cameras[0].size
+        image = np.tile(rgb(SKY), (height, width, 1))
+        for index in range(1 if self.is_shared else len(self.lanes)):
+            self.lanes[index].paint(image, self.cameras[index], self._ground())
+        return image
+
+    def paint(self, screen: Screen) -> None:
+        screen.put_scenery(jpeg(picture(self.image())))
+        self._draw_rulers(screen.base)
+        for index, name in enumerate(self._names):
+            self._draw_label(screen.base, index, name)
+
+    def _draw_label(self, canvas: Any, index: int, name: str) -> None:
+        lane, camera, ink = self.lanes[index], self.cameras[index], colour(index, bright=True)
+        pixel = camera.pixel
+        if self.is_shared:
+            column = self._room.real / 2
+            x, y = _MARGIN + column * (index % 2), _LINE * (index // 2 + 3)
+            label(canvas, camera, name, x * pixel, y * pixel, ink, column - 6)
+            return
+        # Under upright lanes, and in line with the others, where no ball can reach them.
+        along = float(np.mean(self._span)) if self.is_upright else self._ground()[0]
+        x, y = camera.project(lane.point(along)).tolist()
+        turn = cmath.rect(1, 0 if self.is_upright else lane.slope)
+        canvas.set_transform(turn.real, turn.imag, -turn.imag, turn.real, x, y)
+        canvas.text_align, (x, y) = ("center", (0, 18)) if self.is_upright else ("right", (-4, -8))
+        for row, words in enumerate(_two_lines(name)):
+            label(canvas, camera, words, x * pixel, (y + 11 * row) * pixel, ink, self._label_room)
+        canvas.text_align = "start"
+        canvas.reset_transform()
+
+    def _draw_rulers(self, canvas: Any) -> None:
+        lane, camera = self.lanes[-1], self.cameras[-1]
+        pixel, (width, height) = camera.pixel, camera.size
+        spacing, start = 60 * pixel / camera.scale, float(lane.flat(lane.path[0]).real)
+        canvas.stroke_style, canvas.line_width = "rgba(255, 255, 255, 0.13)", pixel
+        if self.is_upright:
+            for mark in round_steps(spacing / 2, max(high for _, high in self._heights), spacing):
+                y = float(camera.project(lane.point(start, mark))[1])
+                canvas.stroke_line(0, y, width, y)
+                label(canvas, camera, f"{mark:g} m", 3 * pixel, y - 3 * pixel, _INK)
+            return
+        # The lines run square to the slope, so that each is the same distance along every lane.
+        is_level = not any(each.slope for each in self.lanes)
+        up = np.array([math.sin(lane.slope), -math.cos(lane.slope)])
+        for mark in round_steps(self._span[0] - start, self._span[1] - start, spacing):
+            foot = camera.project(lane.point(start + mark))
+            x, y = (foot[0], height - 5 * pixel) if is_level else foot - 20 * pixel * up
+            near = np.array([x, height]) if is_level else foot
+            canvas.stroke_line(*near.tolist(), *(near + (width + height) * up).tolist())
+            words = f"{mark:g} m"
+            shift = 3 if is_level else -_LETTER * len(words) * (0.5 + 0.5 * up[0])
+            label(
+                canvas,
+                camera,
+                words,
+                min(x + shift * pixel, width - _LETTER * len(words) * pixel),
+                y,
+                _INK,
+            )
