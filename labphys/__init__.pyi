@@ -5,7 +5,7 @@ from .boards.setup import Setup
 from .boards.shapes import Bump, Extruded, Fence, Goal, Hole, Patch, Revolved, Turntable, Wall
 from .checks import InputError
 from .control.autopilot import Autopilot
-from .control.planning import NoRouteError
+from .control.obstacles import NoRouteError
 from .game.game import Game
 from .materials import parameters
 from .materials.properties import Ball, Material, Surface

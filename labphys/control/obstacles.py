@@ -1,6 +1,7 @@
 """What a ball on the floor must keep clear of among a board's `shapes`, from their outlines."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -91,7 +92,8 @@ class Obstacles:
         ):
             if len(points):
                 tree = KDTree(points, balanced_tree=False)
-                away, index = tree.query(nodes, distance_upper_bound=distance + most)
+                found: Any = tree.query(nodes, distance_upper_bound=distance + most)
+                away, index = found
                 closer = away - distance < room
                 room[closer], nearest[closer] = away[closer] - distance, owners[index[closer]]
         return room, nearest

@@ -116,7 +116,7 @@ def _lattice(
 
 
 def _cheapest_path(
-    lattice: _Lattice, radius: float, start: Pair, board: Board, extra_toll: Floats | float = 0.0
+    lattice: _Lattice, radius: float, start: Pair, board: Board, trespass: Any = False
 ) -> list[int]:
     """Its nodes. There are none if the goal cannot be reached."""
     from scipy.sparse import csr_array
@@ -129,7 +129,9 @@ def _cheapest_path(
     free = room > _LEAST_CLEARANCE
     # A ball may start against a wall.
     free |= (np.hypot(*(points - start).T) <= 1.5 * SPACING * radius) & (room > -_HOLE_MARGIN)
-    toll = 1 + 2 * (COMFORT / (room.clip(0) + 0.2) - COMFORT / (COMFORT + 0.2)) + extra_toll
+    toll = (
+        1 + 2 * (COMFORT / (room.clip(0) + 0.2) - COMFORT / (COMFORT + 0.2)) + _TRESPASS * trespass
+    )
     steps = [(node[:, :-1], node[:, 1:]), (node[:-1], node[1:])]
     steps += [(node[:-1, :-1], node[1:, 1:]), (node[:-1, 1:], node[1:, :-1])]
     a, b = (np.concatenate([step[end].ravel() for step in steps]) for end in (0, 1))
@@ -155,7 +157,7 @@ def _in_the_way(board: Board, shape: int, barred: tuple[Barred, ...]) -> str:
     if board.everything[shape].build == "sheet":
         return (
             f"{board.entry_of(shape)} is in the way, and the autopilot keeps to the floor: it "
-            "cannot drive on a ramp, a bowl or a track. Leave a way round, or give the tilts yourself."
+            "cannot drive on a ramp, a bowl or a track. Leave a way round it."
         )
     return f"{entry}, closes it off. Widen a passage, or use a smaller ball."
 
@@ -179,9 +181,7 @@ def find_route(
     lattice = plain._replace(clearance=np.minimum(plain.clearance, room.reshape(len(plain.y), -1)))
     if not (path := _cheapest_path(lattice, radius, start, board)):
         inside = room <= _LEAST_CLEARANCE * radius
-        detour = (
-            _cheapest_path(plain, radius, start, board, _TRESPASS * inside) if inside.any() else []
-        )
+        detour = _cheapest_path(plain, radius, start, board, inside) if inside.any() else []
         met = [int(nearest[node]) for node in detour if inside[node]]
         why = "walls, holes or steep slopes close it off. Widen a passage, or use a smaller ball."
         raise NoRouteError(

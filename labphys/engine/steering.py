@@ -26,11 +26,12 @@ def autopilot_tilt(world: World) -> tuple[float, float]:
     wanted = point.speed * point.heading + (pilot.stiffness / pilot.damping) * error
     moving = Vec(velocity.x, velocity.y, 0.0)
     acceleration = point.acceleration + pilot.damping * (wanted - moving)
+    acceleration = acceleration - point.swerve * Vec(-velocity.y, velocity.x, 0.0)
 
-    speed = length(moving)
-    losses = (pilot.resistance_per_speed + pilot.resistance_per_speed_squared * speed) * moving
+    rolling = moving - point.flow
+    drag = point.resistance_per_speed + point.resistance_per_speed_squared * length(rolling)
     creep = min(_CREEP, point.speed) if point.speed > 0.0 else _CREEP
-    losses = losses + pilot.resistance * capped((1.0 / creep) * wanted, 1.0)
+    losses = drag * rolling + point.resistance * capped((1.0 / creep) * (wanted - point.flow), 1.0)
     normal = floor.normal if floor.surface == FLOOR else UP
     uphill = Vec(-normal.x, -normal.y, 0.0)
     lean = (1.0 / model.gravity) * ((1.0 + model.k) * acceleration + losses) + uphill

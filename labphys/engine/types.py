@@ -220,16 +220,19 @@ class Waypoint(Record):
     heading: Vec
     speed: float
     acceleration: Vec
-
-
-class Pilot(Record):
-    """The autopilot's gains, and what it knows of the losses."""
-
-    stiffness: float  # 1/s²
-    damping: float  # 1/s
+    # The floor there.
     resistance: float  # m/s²
     resistance_per_speed: float  # 1/s
     resistance_per_speed_squared: float  # 1/m
+    flow: Vec  # Its own velocity.
+    swerve: float  # The rate at which a turntable bends a free ball's path, rad/s.
+
+
+class Pilot(Record):
+    """The autopilot's gains."""
+
+    stiffness: float  # 1/s²
+    damping: float  # 1/s
     steepest: float  # The sine of the largest tilt.
     waypoint: int
 
