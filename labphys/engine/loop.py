@@ -1,40 +1,19 @@
-"""The engine's entry points: place the ball, and advance it by ticks, steps and splits."""
+"""The engine's main loop: advancing the ball by ticks, steps and splits."""
 
 import math
 
 from . import tolerances
 from .collision.neighbours import gather_neighbours, has_left_neighbours
-from .collision.shapes import look_ahead
 from .dynamics.energy import potential_energy
 from .dynamics.integrator import step
 from .dynamics.tracking import meet_surfaces
-from .jit.compiler import entry, inlined, leading, spliced
+from .jit.compiler import entry, inlined, spliced
 from .jit.records import Matrix, Rows
-from .jit.vector import UP, Vec, length, renormalized, square
+from .jit.vector import Vec, length, renormalized, square
 from .outcome import judge
 from .recording import record_forces, record_state, tally
 from .steering import autopilot_tilt
-from .types import FLOOR, RUNNING, TIMEOUT, Sample, Simulation, World
-
-_PLACING_ITERATIONS = 8  # Newton's method reaches rounding in three or four.
-
-
-@entry
-def place(world: World, on_floor: bool) -> int:
-    """Measure the ball's surroundings, after lowering it onto the floor if asked."""
-    sim, floor = world.simulation[0], world.contacts[0]
-    body = sim.body
-    sim.goal_since, sim.longest, sim.stale = math.inf, 1.0, True
-    gather_neighbours(world)
-    floor.here.normal = UP
-    for _ in range(_PLACING_ITERATIONS):
-        look_ahead(world, body.position, 0.0)
-        floor.here = floor.ahead
-        if on_floor and floor.here.surface == FLOOR:
-            body.position = body.position - (floor.here.gap / floor.here.normal.z) * UP
-    for contact in leading(world.contacts, sim.contact_count):
-        contact.here = contact.ahead
-    return sim.contact_count
+from .types import RUNNING, TIMEOUT, Sample, Simulation, World
 
 
 @entry
@@ -106,7 +85,7 @@ def _begin_step(sim: Simulation, steps_done: int) -> float:
     end = (steps_done + 1) / rate
     if sim.time_left == 0.0:
         sim.time_left = 1.0 / rate if end <= duration else duration - sim.time
-        sim.shortest, sim.bounces = tolerances.SHORTEST_STEP, 0
+        sim.shortest, sim.bounces, sim.borders = tolerances.SHORTEST_STEP, 0, 0
     return min(end, duration)
 
 
@@ -130,7 +109,7 @@ def _advance_split(world: World, sample: Sample, step_end: float) -> None:
     if sim.time == 0.0:
         sim.tally.top_speed = length(sim.body.velocity)
         meet_surfaces(world)
-        judge(sim, contacts[0])
+        judge(world)
 
     if sim.asleep:
         h = sim.time_left
@@ -147,4 +126,4 @@ def _advance_split(world: World, sample: Sample, step_end: float) -> None:
     tally(sim, sample)
     if not sim.asleep:
         meet_surfaces(world)
-    judge(sim, contacts[0])
+    judge(world)

@@ -20,7 +20,7 @@ def record_state(sample: Sample, sim: Simulation) -> None:
 @inlined
 def _slip(sim: Simulation, contact: Contact) -> Vec:
     if contact.sliding or contact.was_sliding:
-        slip = slip_at(contact.here.normal, sim.body.velocity, sim.body.spin)
+        slip = slip_at(contact, sim.body.velocity, sim.body.spin)
         if square(slip) > tolerances.SLIPPING**2:
             return slip
     return ZERO
@@ -29,12 +29,16 @@ def _slip(sim: Simulation, contact: Contact) -> Vec:
 @inlined
 def record_forces(sample: Sample, sim: Simulation, contacts: Rows[Contact]) -> None:
     """Write the last solve's forces. The support is the contact that carries the most load."""
-    support, most, total = -1, 0.0, 0.0
+    support, most, total, impulse = -1, 0.0, 0.0, ZERO
     for index in range(sim.contact_count):
         if contacts[index].touching:
-            total += contacts[index].impulses.normal
-            if contacts[index].impulses.normal > most:
-                support, most = index, contacts[index].impulses.normal
+            j = contacts[index].impulses
+            total += j.normal
+            impulse = impulse + (j.normal * contacts[index].here.normal + j.friction + j.sand)
+            if j.normal > most:
+                support, most = index, j.normal
+    velocity = sim.body.velocity
+    sample.acceleration = sim.gravity - (sim.model.air * length(velocity)) * velocity
     sample.side_slip = 0.0
     if support < 0:
         sample.load = sample.side_load = 0.0
@@ -49,7 +53,9 @@ def record_forces(sample: Sample, sim: Simulation, contacts: Rows[Contact]) -> N
     sample.load, sample.side_load = most * per_second, (total - most) * per_second
     sample.normal, sample.slip = contact.here.normal, _slip(sim, contact)
     sample.friction = per_second * contact.impulses.friction
-    if max(square(sim.body.velocity), square(sim.body.spin)) < tolerances.AT_REST**2:
+    sample.acceleration = ZERO if sim.asleep else sample.acceleration + per_second * impulse
+    spin = sim.body.spin - contact.drive_spin * sample.normal
+    if max(square(velocity - contact.drive), square(spin)) < tolerances.AT_REST**2:
         sample.regime = REST
     else:
         sample.regime = SLIDING if square(sample.slip) > 0.0 else ROLLING

@@ -4,7 +4,7 @@ import math
 
 from .jit.compiler import compiled
 from .jit.vector import UP, Vec, capped, clamp, dot, length, square
-from .types import FLOOR, World
+from .types import World
 
 _CREEP = 0.02  # m/s. Below this wanted speed the push against resistance fades, so the ball parks.
 
@@ -32,7 +32,7 @@ def autopilot_tilt(world: World) -> tuple[float, float]:
     drag = point.resistance_per_speed + point.resistance_per_speed_squared * length(rolling)
     creep = min(_CREEP, point.speed) if point.speed > 0.0 else _CREEP
     losses = drag * rolling + point.resistance * capped((1.0 / creep) * (wanted - point.flow), 1.0)
-    normal = floor.normal if floor.surface == FLOOR else UP
+    normal = floor.normal if world.features[floor.feature].is_floor else UP
     uphill = Vec(-normal.x, -normal.y, 0.0)
     lean = (1.0 / model.gravity) * ((1.0 + model.k) * acceleration + losses) + uphill
     lean = capped(lean, pilot.steepest)

@@ -12,10 +12,21 @@ TOUCH_IN_RADII = 2e-6  # The same for a small ball.
 CLOSED = 1e-4  # touches. A smaller gap under a ridden contact is left alone.
 SHARPEST_TURN = 0.03  # rad. A step in which a loaded contact's normal turns further is halved.
 KINK = 64.0  # touches. A step that misses a surface by more met a kink in it, and is halved.
-SEAM = 1e-9  # m. Walls this close are one wall.
-SEATED = 2e-4  # radii. This near a narrow hole's axis, the ball rests on its seats.
-NARROW = 1.01  # radii. A smaller hole has seats.
-FOOT = 1e-3  # radii. Newton's last move toward the nearest terrain point; the error is its square.
+OVERLAP = 1e-3  # radii. A start may be this far inside a surface, as a rounded position is.
+FLUSH = (
+    1e-4  # rad. Surfaces that meet at less are joined smoothly. A corner this slight costs 1e-8.
+)
+LEVEL = 1e-12  # m. Of two surfaces whose gaps differ by less, the later lies over the earlier.
+GRAZING = 0.02  # rad. A surface whose normal is further from another's is no continuation of it.
+LEAD = 0.01  # radii. A continuation falls away from the ball at least as a circle twice this size.
+BORDER = 1e-7  # radii. How far past the border between two faces a step may end.
+BORDERS_PER_STEP = 32  # A ball that trembles on a border is then left to cross it within a step.
+SEATED = 2e-4  # radii. This near the axis of a narrow ring, the ball rests on its seats.
+RING = 2e-3  # radii. A smaller ring is a point.
+NARROW = 1.01  # radii. A larger one has no seats.
+TIGHT = 2.0  # radii. A spline that bends more tightly may have two nearest points, and is cut.
+LONGEST_TURN = 0.75  # rad. So may a piece of a curve that turns much further.
+FOOT = 1e-3  # radii. Newton's last move toward a nearest point; the error is its square.
 FOOT_ITERATIONS = 40
 
 SOLVED = 2e-5  # of the loads. The solver stops when a pass changes no impulse by more.

@@ -5,13 +5,14 @@ from typing import NamedTuple
 from .jit.records import Integers, Matrix, Record, Rows
 from .jit.vector import Quaternion, Vec
 
-SURFACES = ("floor", "wall", "rim")
-FLOOR, WALL, RIM = range(3)
 REGIMES = ("rest", "rolling", "sliding", "airborne")
 REST, ROLLING, SLIDING, AIRBORNE = range(4)
 OUTCOMES = ("stopped", "goal", "hole", "edge", "timeout")
 RUNNING, GOAL, HOLE, EDGE, TIMEOUT = range(5)
-BOX, SEAT, OPENING, BUMP = range(4)  # The kinds of feature.
+# The kinds of feature. Those from BUMP on are parts of the ground.
+BOX, EXTRUDED, REVOLVED, FENCE, BUMP, HOLE_BORE, PATCH, DISC = range(8)
+GROUND, SLAB = range(2)  # The first two features: the bare floor, and the box that is its edge.
+LINE, ARC, SPLINE = range(3)  # The kinds of profile.
 
 
 class Material(Record):
@@ -47,9 +48,6 @@ class Model(Record):
     gravity: float
     air: float  # Drag over speed squared, 1/m.
     bounce_cutoff: float
-    floor: Material
-    wall: Material
-    rim: Material
     bed: Bed
     substeps: int
     touch: float  # m
@@ -74,19 +72,43 @@ class Layout(Record):
     rows: int
 
 
-class Feature(Record):
-    """A wall's box, a hole's opening or a bump, within (left, bottom) and (right, top).
-
-    A ball that sits in a hole too narrow for it touches the whole rim. Four seats, each a point
-    of that rim, stand in for it then.
-    """
+class Profile(Record):
+    """A piece of a plane curve, so short that a ball can touch it in one place only."""
 
     kind: int
+    start: Vec
+    end: Vec
+    heading: Vec  # Of a line.
+    centre: Vec  # Of an arc.
+    radius: float
+    first: float  # A spline's range in the table of cubics.
+    last: float
+    origin: float  # Where a search starts, on a spline that bends tightly. Otherwise negative.
+
+
+class Feature(Record):
+    """A shape of the board, or a piece of one, within (left, bottom) and (right, top)."""
+
+    kind: int
+    index: int
     left: float
     right: float
     bottom: float
     top: float
-    height: float
+    height: float  # Of its highest point, or of a bump.
+    centre: Vec
+    surface: int  # Its row in the table of materials. Negative for a bump that has none.
+    is_floor: bool  # A ball may start on it, and reach the goal on it.
+    has_seats: bool  # It makes a ring that is narrower than the ball.
+    entry_crosses_itself: bool
+    entry: int  # The shape that it is a piece of.
+    opens: int  # If these differ, it is solid only while the last feature met is in their range.
+    closes: int
+    velocity: Vec
+    spin: float  # rad/s, about the centre.
+    axis: Vec  # The first axis of an extruded profile.
+    radius: float  # Half a fence's thickness.
+    profile: Profile
 
 
 class Velocities(NamedTuple):
@@ -109,6 +131,7 @@ class Ledger(Record):
     sand: float
     impact: float
     tilt_work: float
+    drive_work: float
 
 
 class Tally(Record):
@@ -125,8 +148,9 @@ class Manifold(Record):
 
     gap: float
     normal: Vec
-    surface: int
-    hidden: bool  # Another contact stands in for this one.
+    feature: int
+    face: int
+    hidden: bool  # Another contact stands in for this one, or it is on another pass.
 
 
 class Constraint(Record):
@@ -134,6 +158,7 @@ class Constraint(Record):
 
     normal_bias: float  # The least speed along the normal.
     slip_bias: Vec  # The slip at which it grips.
+    drive: Vec  # The surface's velocity.
     mu: float
     rolling_lever: float
     speed_squared: float
@@ -167,9 +192,10 @@ class Footprint(Record):
 
 
 class Contact(Record):
-    """A surface near the ball. The first contact is always the floor."""
+    """A surface near the ball. The first contact is always the ground."""
 
-    feature: int
+    seat: int  # From 1, for one of the points that answer for a ring. Otherwise 0.
+    cursor: float  # Where on a spline it was last found.
     here: Manifold
     ahead: Manifold  # At the end of the step being tried.
     position_error: float  # How far that step misses it, if it is touching.
@@ -177,6 +203,12 @@ class Contact(Record):
     touching: bool
     sliding: bool
     was_sliding: bool
+    felt: int  # The feature that the next five describe.
+    surface: int
+    material: Material
+    is_driven: bool
+    drive: Vec  # The surface's velocity under the ball.
+    drive_spin: float
     constraint: Constraint
     impulses: Impulses
     footprint: Footprint
@@ -187,6 +219,7 @@ class Sample(Record):
 
     t: float
     body: Body
+    acceleration: Vec
     tilt_x: float
     tilt_y: float
     potential: float
@@ -258,6 +291,7 @@ class Simulation(Record):
     shortest: float  # The shortest split of this step.
     longest: float  # After a sharp bend, steps lengthen again gradually.
     bounces: int  # In this step.
+    borders: int
     outcome: int
     goal_since: float  # When the ball settled in the ring. Infinite while it is not there.
 
@@ -265,6 +299,9 @@ class Simulation(Record):
     contact_count: int
     relief_count: int
     impact_count: int
+    last_met: int  # The latest feature touched of a shape that crosses itself, and that shape.
+    pass_entry: int
+    probed: Manifold
     solved_for: float  # The half step that the contacts' impulses belong to.
     stale: bool  # Those impulses are no guide to the next solve.
     asleep: bool
@@ -276,8 +313,10 @@ class World(NamedTuple):
 
     simulation: Rows[Simulation]  # One row.
     contacts: Rows[Contact]
-    relief: Integers  # The holes and bumps near the ball.
+    relief: Integers  # The parts of the ground near the ball.
     features: Rows[Feature]
+    materials: Rows[Material]
+    cubics: Matrix  # A row is x and y of each power in turn.
     cell_starts: Integers
     cell_features: Integers
     bump_table: Matrix

@@ -165,13 +165,13 @@ def _read(archive: zipfile.ZipFile, name: str) -> dict[str, Any]:
     tables: dict[str, Columns] = {}
     for table, units in UNITS.items():
         count = header.impacts if table == "impacts" else header.rows or header.ticks + 1
-        keys = [key for key in units if version > 1 or key not in ("loss_normal", "loss_friction")]
+        keys = [key for key in units if version > 1 or key not in migrations.NOT_IN_FORMAT_1]
         tables[table] = {key: _column(archive, header, f"{table}/{key}", count) for key in keys}
     for key, known in words(s).items():
         if not all(np.isin(t[key], range(len(known))).all() for t in tables.values() if key in t):
             raise ValueError(f"{key} holds impossible values")
     if version == 1:
-        tables["impacts"] |= migrations.impact_losses_of_format_1(tables["impacts"], s.ball)
+        tables = migrations.tables_of_format_1(tables, s)
     return run | {"columns": tables.__getitem__}
 
 

@@ -33,11 +33,13 @@ UNITS: Mapping[str, dict[str, str]] = {
         ("regime normal_x normal_y normal_z", ""),
         ("side_force", "N"),
         ("side_slip", "m/s"),
+        ("ax ay az", "m/s²"),
     ),
     "energy": _units(
         ("t", "s"),
         ("translation rotation potential tilt_work residual", "J"),
         *((f"loss_{loss}", "J") for loss in LOSSES),
+        ("drive_work", "J"),
     ),
     "impacts": _units(
         ("t", "s"),
@@ -89,6 +91,7 @@ def sample_columns(rows: Any, ball: Ball) -> Columns:
         **_split("normal_", rows["normal"]),
         "side_force": ball.mass * rows["side_load"],
         "side_slip": rows["side_slip"],
+        **_split("a", rows["acceleration"]),
     }
 
 
@@ -101,9 +104,10 @@ def energy_columns(rows: Any, ball: Ball) -> Columns:
         "potential": mass * rows["potential"],
     }
     lost = {f"loss_{loss}": mass * ledger[loss] for loss in LOSSES}
-    tilt_work = mass * ledger["tilt_work"]
-    total = sum(held.values()) + sum(lost.values()) - tilt_work
-    return {"t": rows["t"], **held, "tilt_work": tilt_work, "residual": total - total[0], **lost}
+    tilt_work, drive_work = mass * ledger["tilt_work"], mass * ledger["drive_work"]
+    total = sum(held.values()) + sum(lost.values()) - tilt_work - drive_work
+    books = {"tilt_work": tilt_work, "residual": total - total[0]}
+    return {"t": rows["t"], **held, **books, **lost, "drive_work": drive_work}
 
 
 def impact_columns(rows: Any, ball: Ball) -> Columns:

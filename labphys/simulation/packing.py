@@ -12,6 +12,7 @@ from ..engine import types as engine
 from ..engine.collision.heightfield import bump_table
 from ..engine.collision.neighbours import Grid, index_features
 from ..materials.properties import Ball, Surface
+from .features import features_of
 from .scenario import Scenario
 
 IMPACT_ROWS = 256  # The engine hands its impacts over whenever this many have gathered.
@@ -22,6 +23,7 @@ _NO_BUMPS = np.zeros((0, 16))
 class _PackedBoard(NamedTuple):
     layout: Any
     features: Any
+    cubics: Any
     grid: Grid
 
 
@@ -54,6 +56,11 @@ def _bed(s: Scenario) -> tuple[Any, ...]:
     )
 
 
+def air_drag(s: Scenario) -> float:
+    """The deceleration over the speed squared, in 1/m."""
+    return 0.5 * s.air.density * s.air.drag_coefficient * math.pi * s.ball.radius**2 / s.ball.mass
+
+
 def _model(s: Scenario, substeps: int, duration: float) -> tuple[Any, ...]:
     ball = s.ball
     touch = min(tolerances.TOUCH, tolerances.TOUCH_IN_RADII * ball.radius)
@@ -61,37 +68,22 @@ def _model(s: Scenario, substeps: int, duration: float) -> tuple[Any, ...]:
         radius=ball.radius,
         k=ball.k,
         gravity=s.gravity,
-        air=0.5 * s.air.density * s.air.drag_coefficient * math.pi * ball.radius**2 / ball.mass,
+        air=air_drag(s),
         bounce_cutoff=s.bounce_cutoff,
-        floor=_material(ball, s.floor),
-        wall=_material(ball, s.wall),
-        rim=_material(ball, s.rim),
         bed=_bed(s),
         substeps=substeps,
         touch=touch * min(1.0, tolerances.SUBSTEPS / substeps) ** 2,
         duration=duration,
         inverse_k=1 / ball.k,
         rolling_share=1 / (1 + ball.k),
-        friction_gain=(1 + 1 / ball.k) * max(s.floor.mu_s, s.wall.mu_s, s.rim.mu_s),
+        friction_gain=(1 + 1 / ball.k) * max(each.mu_s for each in s.surfaces.values()),
     )
-
-
-def _features(board: Board, radius: float) -> Any:
-    rows = [(engine.BOX, *wall.bounds, wall.height) for wall in board.walls]
-    rows += [(engine.BUMP, *bump.bounds, bump.height) for bump in board.bumps]
-    for hole in board.holes:
-        (x, y), (left, right, bottom, top) = hole.center, hole.bounds
-        rows.append((engine.OPENING, left, right, bottom, top, 0.0))
-        if 0.5 * (right - left) < tolerances.NARROW * radius:
-            seats = (left, y), (right, y), (x, bottom), (x, top)
-            rows += [(engine.SEAT, x, x, y, y, 0.0) for x, y in seats]
-    return np.array(rows, engine.Feature.dtype)
 
 
 @lru_cache(maxsize=64)
 def _board(board: Board, radius: float) -> _PackedBoard:
     width, height = board.size or (math.inf, math.inf)
-    features = _features(board, radius)
+    features, cubics = features_of(board, radius)
     grid = index_features(features, width, height, radius)
     layout = engine.Layout.row(
         width=width,
@@ -104,21 +96,24 @@ def _board(board: Board, radius: float) -> _PackedBoard:
         columns=grid.columns,
         rows=grid.rows,
     )
-    return _PackedBoard(np.array([layout], engine.Layout.dtype), features, grid)
+    return _PackedBoard(np.array([layout], engine.Layout.dtype), features, cubics, grid)
 
 
 def pack(scenario: Scenario, substeps: int, duration: float) -> engine.World:
     """A fresh world, with the ball not yet placed."""
-    layout, features, grid = _board(scenario.board, scenario.ball.radius)
+    layout, features, cubics, grid = _board(scenario.board, scenario.ball.radius)
     simulation = engine.Simulation.zeros(1)
     simulation["model"][0] = _model(scenario, substeps, duration)
     simulation["layout"] = layout
+    materials = [_material(scenario.ball, surface) for surface in scenario.surfaces.values()]
     return engine.World(
         simulation=simulation,
         # A contact that is being ridden is always among its cell's features.
         contacts=engine.Contact.zeros(1 + grid.fullest),
         relief=np.zeros(grid.fullest, np.int64),
         features=features,
+        materials=np.array(materials, engine.Material.dtype),  # type: ignore[arg-type]
+        cubics=cubics,
         cell_starts=grid.starts,
         cell_features=grid.features,
         bump_table=bump_table() if scenario.board.bumps else _NO_BUMPS,

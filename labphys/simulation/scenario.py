@@ -146,11 +146,7 @@ class Scenario:
 
     def surface_name(self, shape: Shape) -> str:
         """Which of `surfaces` a shape is made of."""
-        return (
-            shape.material.name
-            if isinstance(shape.material, Material)
-            else shape.material or shape.role
-        )
+        return surface_name(shape)
 
     def value(self, name: str) -> float:
         """The number that `vary` knows by this name."""
@@ -200,6 +196,11 @@ class Scenario:
         names = ", ".join(repr(part.name) for part in (self.ball, self.floor, self.wall))
         text = f"Scenario({names}, {self.board})"
         return f"{text}.vary({self.tuning})" if self.tuned else text
+
+
+def surface_name(shape: Shape) -> str:
+    own = shape.material
+    return own.name if isinstance(own, Material) else own or shape.role
 
 
 def _loaded(parts: dict[str, Any], chosen: dict[str, Any]) -> dict[str, Any]:

@@ -17,8 +17,9 @@ CURVATURE_RADIUS = 0.04**2 / (6 * 0.005)
 
 def engine_height(x, y):
     """The engine's height and derivatives on a bump of radii 1 and 2 and height 1, at (3, 5)."""
-    bump = Feature.row(kind=BUMP, left=2, right=4, bottom=3, top=7, height=1)
-    features = Rows(Feature, np.array([bump], Feature.dtype))
+    bump = Feature.zeros(1)
+    bump[["kind", "left", "right", "bottom", "top", "height"]] = BUMP, 2, 4, 3, 7, 1
+    features = Rows(Feature, bump)
     return height_at(features, [0], bump_table(), 3 + x, 5 + 2 * y)
 
 

@@ -1,144 +1,117 @@
-"""The gap, the normal and the kind of each surface near the ball."""
+"""Each kind of solid feature answers one question: which of its points is nearest to the ball.
+
+It also numbers the face, edge or corner that holds the point, for where that changes, so does the
+curvature of the ball's path. A new kind is a function here, and a line in `measure`.
+"""
 
 import math
-from typing import Any
 
 from .. import tolerances
-from ..jit.compiler import compiled, inlined, leading
-from ..jit.records import Rows
+from ..jit.compiler import compiled, inlined
+from ..jit.records import Matrix
 from ..jit.vector import UP, Vec, clamp, dot, length
-from ..types import (
-    BOX,
-    BUMP,
-    FLOOR,
-    OPENING,
-    RIM,
-    WALL,
-    Contact,
-    Feature,
-    Manifold,
-    World,
-)
-from .heightfield import nearest_point
+from ..types import BOX, EXTRUDED, FENCE, Contact, Feature, Manifold
+from .profiles import nearest_on_profile
+
+SEATS = 4
+_BEARINGS = (1.0, 0.0, -1.0, 0.0, 1.0)  # Seat n lies toward (_BEARINGS[n], _BEARINGS[n - 1]).
 
 
 @inlined
-def wall_point(wall: Feature, centre: Vec) -> Vec:
-    """The nearest point of a wall. A wall has no underside, so it also stands in dips and holes."""
-    x, y = clamp(centre.x, wall.left, wall.right), clamp(centre.y, wall.bottom, wall.top)
-    return Vec(x, y, min(centre.z, wall.height))
+def _side(value: float, low: float, high: float) -> int:
+    return 1 if value < low else 2 if value > high else 0
 
 
 @inlined
-def _sign(value: float) -> float:
-    return 1.0 if value > 0.0 else -1.0 if value < 0.0 else 0.0
+def _on_box(box: Feature, centre: Vec) -> tuple[Vec, int]:
+    """A box has no underside, so it also stands in dips and holes."""
+    x, y = clamp(centre.x, box.left, box.right), clamp(centre.y, box.bottom, box.top)
+    face = _side(centre.x, box.left, box.right) + 3 * _side(centre.y, box.bottom, box.top)
+    return Vec(x, y, min(centre.z, box.height)), face + 9 * (centre.z > box.height)
 
 
 @inlined
-def _measure(found: Manifold, centre: Vec, point: Vec, radius: float, surface: int) -> None:
-    offset = centre - point
-    found.surface = surface
-    if offset.z == 0.0 and (offset.x == 0.0) != (offset.y == 0.0):  # A face: the usual case.
-        found.gap = abs(offset.x + offset.y) - radius
-        found.normal = Vec(_sign(offset.x), _sign(offset.y), 0.0)
-        return
-    distance = length(offset)
-    found.gap = distance - radius
-    if distance > 0.0:  # Dividing makes a top's normal exactly up.
-        found.normal = Vec(offset.x / distance, offset.y / distance, offset.z / distance)
-    else:
-        found.normal = UP
+def _into_plane(feature: Feature, centre: Vec, seat: int) -> tuple[Vec, Vec]:
+    """The centre in the plane of a feature's profile, and that plane's first axis."""
+    if feature.kind == FENCE:
+        return Vec(centre.x, centre.y, 0.0), feature.axis
+    if feature.kind == EXTRUDED:
+        return Vec(dot(centre, feature.axis), centre.z, 0.0), feature.axis
+    offset = Vec(centre.x - feature.centre.x, centre.y - feature.centre.y, 0.0)
+    if seat > 0:
+        outward = Vec(_BEARINGS[seat], _BEARINGS[seat - 1], 0.0)
+        return Vec(dot(offset, outward), centre.z, 0.0), outward
+    r = length(offset)
+    return Vec(r, centre.z, 0.0), Vec(offset.x / r, offset.y / r, 0.0) if r > 0.0 else feature.axis
 
 
 @inlined
-def measure_wall(found: Manifold, wall: Feature, centre: Vec, radius: float) -> None:
-    surface = WALL if wall.kind == BOX else RIM
-    _measure(found, centre, wall_point(wall, centre), radius, surface)
+def _on_extruded(sheet: Feature, centre: Vec, foot: Vec) -> tuple[Vec, int]:
+    if sheet.axis.x == 1.0:
+        y = clamp(centre.y, sheet.bottom, sheet.top)
+        return Vec(foot.x, y, foot.y), _side(centre.y, sheet.bottom, sheet.top)
+    x = clamp(centre.x, sheet.left, sheet.right)
+    return Vec(x, foot.x, foot.y), _side(centre.x, sheet.left, sheet.right)
 
 
 @inlined
-def measure_floor(found: Manifold, world: World, centre: Vec, guess: Vec) -> None:
-    """The floor, its bumps, the rims of its holes and its outer edge are one surface."""
-    sim = world.simulation[0]
-    radius, layout, features = sim.model.radius, sim.layout, world.features
-    point, normal, relief = (
-        Vec(centre.x, centre.y, 0.0),
-        UP,
-        leading(world.relief, sim.relief_count),
-    )
-    for index in relief:
-        if features[index].kind == BUMP:
-            point, normal = nearest_point(features, relief, world.bump_table, centre, radius, guess)
-            break
-    on_rim = seated = False
-    for index in relief:
-        hole = features[index]
-        x, y = 0.5 * (hole.left + hole.right), 0.5 * (hole.bottom + hole.top)
-        dx, dy, opening = point.x - x, point.y - y, 0.5 * (hole.right - hole.left)
-        if hole.kind == OPENING and dx * dx + dy * dy < opening * opening:
-            off_axis = math.sqrt(dx * dx + dy * dy)
-            seated = off_axis < tolerances.SEATED * radius and opening < tolerances.NARROW * radius
-            dx, dy = (dx / off_axis, dy / off_axis) if off_axis > 0.0 else (1.0, 0.0)
-            point, on_rim = Vec(x + opening * dx, y + opening * dy, min(centre.z, 0.0)), True
-            break
-    if layout.width < math.inf:
-        x, y = clamp(point.x, 0.0, layout.width), clamp(point.y, 0.0, layout.height)
-        if x != point.x or y != point.y:
-            point, on_rim = Vec(x, y, min(centre.z, 0.0)), True
-    if on_rim:
-        _measure(found, centre, point, radius, RIM)
-    else:
-        found.gap, found.normal, found.surface = dot(centre - point, normal) - radius, normal, FLOOR
-    found.hidden = seated
+def _on_fence(fence: Feature, centre: Vec, foot: Vec) -> tuple[Vec, int]:
+    """Like a box, it has no underside."""
+    offset, z = Vec(centre.x, centre.y, 0.0) - foot, min(centre.z, fence.height)
+    aside = length(offset)
+    if aside <= fence.radius:
+        return Vec(centre.x, centre.y, z), 0
+    return foot + (fence.radius / aside) * offset + z * UP, 1 + (centre.z > fence.height)
 
 
 @inlined
-def _covers(wall: Feature, point: Vec) -> bool:
-    seam = tolerances.SEAM
-    return (
-        wall.left - seam <= point.x <= wall.right + seam
-        and wall.bottom - seam <= point.y <= wall.top + seam
-        and point.z <= wall.height + seam
-    )
+def _on_revolved(sheet: Feature, foot: Vec, outward: Vec) -> tuple[Vec, int]:
+    return sheet.centre + foot.x * outward + foot.y * UP, 0
+
+
+@inlined
+def _is_seated(sheet: Feature, centre: Vec, foot: Vec, radius: float) -> bool:
+    """On the axis of a narrow ring, all of the ring is nearest. Its seats answer for it there."""
+    off_axis = (centre.x - sheet.centre.x) ** 2 + (centre.y - sheet.centre.y) ** 2
+    return off_axis < (tolerances.SEATED * radius) ** 2 and foot.x > tolerances.RING * radius
 
 
 @compiled
-def _hide_seams(walls: Rows[Contact], features: Rows[Feature], centre: Vec, radius: float) -> None:
-    """Hide each wall whose nearest point lies on a nearer one, so that joints cannot be felt.
-
-    A contact that the ball is riding crosses the joint with it, keeping its impulses.
-    """
-    for contact in walls:
-        point = wall_point(features[contact.feature], centre)
-        for other in walls:
-            gap, other_gap = contact.ahead.gap, other.ahead.gap
-            nearer = other_gap < gap or (other_gap == gap and other.feature < contact.feature)
-            if not (nearer and _covers(features[other.feature], point)):
-                continue
-            if not contact.touching:
-                contact.ahead.hidden = True
-            elif not other.touching:
-                contact.feature, other.feature = other.feature, contact.feature
-                measure_wall(contact.ahead, features[contact.feature], centre, radius)
-                measure_wall(other.ahead, features[other.feature], centre, radius)
-                contact.ahead.hidden, other.ahead.hidden = False, True
-                point = wall_point(features[contact.feature], centre)
+def _on_swept_profile(
+    feature: Feature, cubics: Matrix, contact: Contact, centre: Vec, radius: float
+) -> tuple[Vec, int, bool]:
+    """The nearest point, its face, and whether other contacts answer for this one."""
+    flat, axis = _into_plane(feature, centre, contact.seat)
+    foot, where, contact.cursor = nearest_on_profile(
+        feature.profile, cubics, flat, contact.cursor, radius
+    )
+    if feature.kind == EXTRUDED:
+        point, side = _on_extruded(feature, centre, foot)
+    elif feature.kind == FENCE:
+        point, side = _on_fence(feature, centre, foot)
+    else:
+        point, side = _on_revolved(feature, foot, axis)
+    seated = feature.has_seats and _is_seated(feature, centre, foot, radius)
+    return point, where + 3 * side, seated != (contact.seat > 0)
 
 
 @inlined
-def look_ahead(world: World, centre: Vec, h: float) -> None:
-    """Measure every tracked surface from `centre`, which the ball would reach in `h` seconds."""
-    sim, floor = world.simulation[0], world.contacts[0]
-    measure_floor(floor.ahead, world, centre, floor.here.normal + h * floor.normal_rate)
-    sim.effort += sim.contact_count + sim.relief_count
-    within_stride = 0
-    for index in range(1, sim.contact_count):
-        contact = world.contacts[index]
-        measure_wall(contact.ahead, world.features[contact.feature], centre, sim.model.radius)
-        contact.ahead.hidden = contact.ahead.surface == RIM and not floor.ahead.hidden
-        if contact.ahead.gap < tolerances.STRIDE * sim.model.radius:
-            within_stride += 1
-    if within_stride > 1:
-        sim.effort += sim.contact_count**2
-        walls: Any = world.contacts[1 : sim.contact_count]  # type: ignore[index]
-        _hide_seams(walls, world.features, centre, sim.model.radius)
+def measure(
+    found: Manifold, feature: Feature, cubics: Matrix, contact: Contact, centre: Vec, radius: float
+) -> None:
+    """Fill in the gap and the normal between a feature and a ball at `centre`."""
+    if feature.kind == BOX:
+        (point, face), found.hidden = _on_box(feature, centre), False
+    else:
+        point, face, found.hidden = _on_swept_profile(feature, cubics, contact, centre, radius)
+    found.feature, found.face = feature.index, face
+    x, y, z = offset = centre - point
+    if z == 0.0 and (x == 0.0) != (y == 0.0):  # The side of a box: the usual case.
+        side = math.copysign(1.0, x + y)
+        found.gap = abs(x + y) - radius
+        found.normal = Vec(side, 0.0, 0.0) if y == 0.0 else Vec(0.0, side, 0.0)
+        return
+    distance = length(offset)
+    found.gap = distance - radius
+    # Dividing makes a top's normal exactly up.
+    found.normal = Vec(x / distance, y / distance, z / distance) if distance > 0.0 else UP

@@ -9,8 +9,10 @@ from .laws import contact_velocity
 
 
 @inlined
-def kinetic_energy(sim: Simulation) -> float:
-    return 0.5 * (square(sim.body.velocity) + sim.model.k * square(sim.body.spin))
+def undriven_energy(sim: Simulation) -> float:
+    """The kinetic energy, less what moving surfaces have given."""
+    body = sim.body
+    return 0.5 * (square(body.velocity) + sim.model.k * square(body.spin)) - sim.ledger.drive_work
 
 
 @inlined
@@ -25,14 +27,22 @@ def potential_energy(sim: Simulation) -> float:
 def impact_losses(contact: Contact, before: Velocities, body: Body) -> tuple[float, float]:
     """The work that a collision's normal and tangential impulses take out: −J·(u_in + u_out)/2."""
     normal, impulses = contact.here.normal, contact.impulses
-    mean = 0.5 * contact_velocity(normal, before.velocity + body.velocity, before.spin + body.spin)
+    velocity, spin = 0.5 * (before.velocity + body.velocity), 0.5 * (before.spin + body.spin)
+    mean = contact_velocity(contact, velocity, spin)
     return 0.0 - impulses.normal * dot(normal, mean), 0.0 - dot(impulses.friction, mean)
 
 
 @inlined
-def book_impact(sim: Simulation, kinetic_before: float) -> None:
+def book_impact(sim: Simulation, energy_before: float) -> None:
     """No time passes and only contact impulses act, so their work is the change in energy."""
-    sim.ledger.impact += max(0.0, kinetic_before - kinetic_energy(sim))
+    sim.ledger.impact += max(0.0, energy_before - undriven_energy(sim))
+
+
+@inlined
+def book_drive(ledger: Ledger, contact: Contact) -> None:
+    """The work of a moving surface: its impulses on the ball, times its own velocity and spin."""
+    j = contact.impulses
+    ledger.drive_work += dot(j.friction + j.sand, contact.drive) + j.twist * contact.drive_spin
 
 
 @inlined
@@ -49,8 +59,10 @@ def book_contact(ledger: Ledger, contact: Contact, velocity: Vec, spin: Vec) -> 
     """
     normal, impulses = contact.here.normal, contact.impulses
     ledger.rolling += max(0.0, -dot(impulses.rolling, cross(spin, normal)))
-    ledger.spin += max(0.0, -impulses.twist * dot(spin, normal))
+    ledger.spin += max(0.0, -impulses.twist * (dot(spin, normal) - contact.drive_spin))
     if contact.footprint.sand_bearing + contact.footprint.sand_drag > 0.0:
-        ledger.sand += max(0.0, -dot(impulses.sand, velocity))
+        ledger.sand += max(0.0, -dot(impulses.sand, velocity - contact.drive))
     if contact.sliding or contact.was_sliding:
-        ledger.slip += max(0.0, -dot(impulses.friction, contact_velocity(normal, velocity, spin)))
+        ledger.slip += max(0.0, -dot(impulses.friction, contact_velocity(contact, velocity, spin)))
+    if contact.is_driven:
+        book_drive(ledger, contact)

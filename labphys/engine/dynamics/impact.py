@@ -5,8 +5,8 @@ from ..jit.compiler import compiled, inlined
 from ..jit.records import Rows
 from ..jit.vector import ZERO, Vec, capped, cross, dot, length, square
 from ..types import Contact, Impact, Simulation, Velocities
-from .energy import book_impact, impact_losses, kinetic_energy
-from .laws import material_of, restitution, slip_at
+from .energy import book_drive, book_impact, impact_losses, undriven_energy
+from .laws import restitution, slip_at
 from .solver import forget_impulses, prepare_collision, solve
 
 
@@ -20,12 +20,12 @@ def _log(sim: Simulation, impacts: Rows[Impact], contact: Contact, before: Veloc
     body, normal = sim.body, contact.here.normal
     row = impacts[sim.impact_count]
     sim.impact_count += 1
-    row.t, row.surface = sim.time, contact.here.surface
+    row.t, row.surface = sim.time, contact.surface
     row.position, row.normal = body.position, normal
     row.speed_in = -dot(before.velocity, normal)
     row.speed_out = max(0.0, dot(body.velocity, normal))
-    row.slip_in = length(slip_at(normal, before.velocity, before.spin))
-    row.slip_out = length(slip_at(normal, body.velocity, body.spin))
+    row.slip_in = length(slip_at(contact, before.velocity, before.spin))
+    row.slip_out = length(slip_at(contact, body.velocity, body.spin))
     row.normal_impulse = contact.impulses.normal
     row.tangential_impulse = length(contact.impulses.friction)
     row.loss_normal, row.loss_friction = impact_losses(contact, before, body)
@@ -88,10 +88,11 @@ def _bounce(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact], lea
         approach, own = _approach(contact, velocity), contact.impulses
         if approach < least:
             continue
-        normal, material = contact.here.normal, material_of(model, contact)
+        normal, material = contact.here.normal, contact.material
         e = restitution(material.e, material.e_exponent, approach)
+        forget_impulses(contact)
         own.normal = (1.0 + e) * approach
-        slip = slip_at(normal, velocity, spin)
+        slip = slip_at(contact, velocity, spin)
         rebound = ((1.0 + material.e_t) * model.k * model.rolling_share) * slip
         own.friction = -capped(rebound, material.mu_k * own.normal)
         normals, friction = normals + own.normal * normal, friction + own.friction
@@ -109,6 +110,7 @@ def _bounce(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact], lea
         if _approach(contact, velocity) >= least:
             own = contact.impulses
             own.normal, own.friction = s * own.normal, t * own.friction
+            book_drive(sim.ledger, contact)
             _log(sim, impacts, contact, Velocities(velocity, spin))
 
 
@@ -116,7 +118,7 @@ def _bounce(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact], lea
 def collide(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact]) -> None:
     """Resolve an instant in which the ball meets a surface. Every contact in reach is touching."""
     model, body = sim.model, sim.body
-    energy = kinetic_energy(sim)
+    energy = undriven_energy(sim)
     sim.bounces += 1
     last_row = sim.impact_count + tolerances.BOUNCES_AT_ONCE
     while sim.bounces <= tolerances.BOUNCES_PER_STEP and sim.impact_count < last_row:
@@ -128,11 +130,13 @@ def collide(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact]) -> 
         _bounce(sim, contacts, impacts, (1.0 - tolerances.TIE) * fastest)
 
     for contact in contacts:
-        prepare_collision(model, contact)
+        prepare_collision(contact)
     velocity, spin = body.velocity, body.spin
     body.velocity, body.spin = solve(sim, contacts, velocity, spin, 0.0, tolerances.SOLVED_IMPACT)
     _log_arrivals(sim, contacts, impacts, Velocities(velocity, spin))
     for contact in contacts:
+        if contact.touching:
+            book_drive(sim.ledger, contact)
         contact.touching &= dot(body.velocity, contact.here.normal) <= tolerances.PARTING
         forget_impulses(contact)
     book_impact(sim, energy)

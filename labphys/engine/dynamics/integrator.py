@@ -2,17 +2,18 @@
 
 The first kick's contact impulses make the drift end on the surfaces that the ball is riding. The
 second kick's make it move along them. A step that would run into another surface is cut short at
-the impact, so the flights before and after it are whole steps too.
+the impact, so the flights before and after it are whole steps too. So is one that crosses a border.
 """
 
 from .. import tolerances
-from ..collision.shapes import look_ahead
+from ..collision.manifolds import hide_seams, look_ahead
 from ..jit.compiler import inlined, leading, spliced
 from ..jit.records import Rows
 from ..jit.vector import Vec, length, rotated, square
 from ..recording import record_forces
 from ..types import Contact, Sample, Simulation, Velocities, World
 from . import tracking
+from .borders import crosses_border, hand_over, time_of_border
 from .energy import book_air, book_contact
 from .laws import air_impulse
 from .solver import prepare, solve, store, warm_start
@@ -53,9 +54,20 @@ def _kick(
     fast = 2.0 * (weight + model.friction_gain * load)
     for contact in contacts:
         if contact.touching:
-            prepare(model, contact, opposed.velocity, opposed.spin, fast)
+            prepare(contact, opposed.velocity, opposed.spin, fast)
     tolerance = max(tolerances.SOLVED * load, 0.01 * tolerances.ROUNDING)
     return solve(sim, contacts, before.velocity + dt * sim.gravity, before.spin, dt, tolerance)
+
+
+@inlined
+def _find_joints(sim: Simulation, contacts: Rows[Contact]) -> tuple[bool, bool]:
+    """Whether the drift being tried crosses a border, and whether a free surface is in reach."""
+    at_border = at_joint = False
+    for contact in contacts:
+        at_border |= crosses_border(sim, contact)
+        if not contact.touching:
+            at_joint |= min(contact.here.gap, contact.ahead.gap) <= sim.model.touch
+    return at_border, at_joint
 
 
 @spliced
@@ -64,7 +76,7 @@ def _first_kick(world: World, start: Velocities, h: float) -> tuple[float, Vec, 
 
     Returns the step that allows this, the air's impulse, and the velocities for the drift.
     """
-    sim, corrections = world.simulation[0], 0
+    sim, corrections, handovers = world.simulation[0], 0, 0
     contacts: Rows[Contact] = leading(world.contacts, sim.contact_count)
     while True:
         if corrections == 0:
@@ -72,6 +84,17 @@ def _first_kick(world: World, start: Velocities, h: float) -> tuple[float, Vec, 
         air = air_impulse(sim.model, start.velocity, 0.5 * h)
         middle = _kick(sim, contacts, Velocities(start.velocity + air, start.spin), start, 0.5 * h)
         look_ahead(world, sim.body.position + h * middle.velocity, h)
+        at_border, at_joint = _find_joints(sim, contacts)
+        if at_border and sim.borders < tolerances.BORDERS_PER_STEP:
+            border = time_of_border(world, middle.velocity, h)
+            if border < h:
+                h, corrections, sim.borders = border, 0, sim.borders + 1
+                continue
+        if at_joint:
+            if handovers < tolerances.CORRECTIONS and hand_over(world, contacts):
+                corrections, handovers = 0, handovers + 1
+                continue
+            hide_seams(sim, contacts)
         shorter, error = tracking.check_drift(sim, contacts, h)
         if h <= sim.shortest or (shorter == h and error <= 1.0):
             sim.longest = min(1.0, tolerances.RECOVERY * max(sim.longest, sim.shortest))
@@ -92,7 +115,7 @@ def _drift(sim: Simulation, contacts: Rows[Contact], middle: Velocities, h: floa
     body.position = body.position + h * middle.velocity
     body.orientation = rotated(body.orientation, (h / sim.model.radius) * middle.spin)
     sim.tally.distance += h * length(middle.velocity)
-    tracking.carry_contacts(sim, contacts, h)
+    tracking.carry_contacts(sim, contacts, middle.velocity, h)
     tracking.project_position(sim, contacts)
 
 

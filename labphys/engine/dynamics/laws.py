@@ -5,24 +5,18 @@ import math
 from .. import tolerances
 from ..jit.compiler import inlined
 from ..jit.vector import Vec, cross, length, tangential
-from ..types import FLOOR, WALL, Bed, Contact, Material, Model
+from ..types import Bed, Contact, Model
 
 
 @inlined
-def material_of(model: Model, contact: Contact) -> Material:
-    surface = contact.here.surface
-    return model.floor if surface == FLOOR else model.wall if surface == WALL else model.rim
+def contact_velocity(contact: Contact, velocity: Vec, spin: Vec) -> Vec:
+    """The velocity of the ball's point that touches a surface, relative to that surface."""
+    return velocity - contact.drive - cross(spin, contact.here.normal)
 
 
 @inlined
-def contact_velocity(normal: Vec, velocity: Vec, spin: Vec) -> Vec:
-    """The velocity of the ball's point that touches a surface."""
-    return velocity - cross(spin, normal)
-
-
-@inlined
-def slip_at(normal: Vec, velocity: Vec, spin: Vec) -> Vec:
-    return contact_velocity(normal, tangential(velocity, normal), spin)
+def slip_at(contact: Contact, velocity: Vec, spin: Vec) -> Vec:
+    return contact_velocity(contact, tangential(velocity, contact.here.normal), spin)
 
 
 @inlined
@@ -43,7 +37,7 @@ def sink_into_sand(bed: Bed, load: float) -> tuple[float, float, float]:
 @inlined
 def size_footprint(model: Model, contact: Contact, load: float) -> None:
     """Set what depends on how far the ball presses in: spin friction, and the sand's forces."""
-    material, footprint = material_of(model, contact), contact.footprint
+    material, footprint = contact.material, contact.footprint
     if material.granular:
         radius, footprint.sand_bearing, footprint.sand_drag = sink_into_sand(model.bed, load)
     else:

@@ -2,8 +2,8 @@
 
 A sphere's normals all pass through its centre, so at one contact the normal impulse, the twist
 about the normal and the motion in the tangent plane do not affect each other. In that plane call
-the centre's velocity `glide`, and call spin × normal `roll`. The contact point slips at
-glide − roll. Friction F, the rolling torque T and the sand's force S change them by
+the centre's velocity over the surface `glide`, and call spin × normal `roll`. The contact point
+slips at glide − roll. Friction F, the rolling torque T and the sand's force S change them by
 
     Δglide = F + S        k·Δroll = T − F
 
@@ -20,7 +20,7 @@ from ..jit.compiler import compiled, inlined
 from ..jit.records import Rows
 from ..jit.vector import ZERO, Vec, capped, clamp, cross, dot, square, tangential
 from ..types import Contact, Model, Simulation, Velocities
-from .laws import material_of, size_footprint, slip_at
+from .laws import size_footprint, slip_at
 
 
 @inlined
@@ -35,6 +35,13 @@ def forget_impulses(contact: Contact) -> None:
     impulses.normal = impulses.twist = 0.0
     impulses.friction = impulses.rolling = impulses.sand = ZERO
     contact.sliding = contact.was_sliding = True
+
+
+@inlined
+def clear_biases(contact: Contact) -> None:
+    """Ask a contact to hold at this instant."""
+    c = contact.constraint
+    c.normal_bias, c.slip_bias, c.drive = 0.0, ZERO, contact.drive
 
 
 @inlined
@@ -55,14 +62,14 @@ def warm_start(sim: Simulation, contacts: Rows[Contact], dt: float) -> float:
 
 
 @inlined
-def prepare(model: Model, contact: Contact, velocity: Vec, spin: Vec, fast: float) -> None:
+def prepare(contact: Contact, velocity: Vec, spin: Vec, fast: float) -> None:
     """Fix the direction and the speed-dependent size of each resistance for one solve.
 
     A motion that is too `fast` to stop within the solve is opposed along its heading at the given
     velocities, the step's start or its end, which makes the step second order. A slower one is
     opposed along wherever it ends up, which lets it stop exactly.
     """
-    material, normal, c = material_of(model, contact), contact.here.normal, contact.constraint
+    material, normal, c = contact.material, contact.here.normal, contact.constraint
     roll = cross(spin, normal)
     roll_speed = math.sqrt(square(roll))
     c.rolling_lever = material.b0 + material.b1 * roll_speed
@@ -71,11 +78,11 @@ def prepare(model: Model, contact: Contact, velocity: Vec, spin: Vec, fast: floa
         c.roll_heading = (1.0 / roll_speed) * roll
     c.slips_fast = c.glides_fast = False
     if contact.sliding:
-        slip = slip_at(normal, velocity, spin)
+        slip = slip_at(contact, velocity, spin)
         if square(slip) > fast * fast:
             c.slips_fast, c.slip_heading = True, (1.0 / math.sqrt(square(slip))) * slip
     if material.granular:
-        glide = tangential(velocity, normal)
+        glide = tangential(velocity, normal) - contact.drive
         c.speed_squared = square(glide)
         if c.speed_squared > fast * fast:
             c.glides_fast, c.glide_heading = True, (1.0 / math.sqrt(c.speed_squared)) * glide
@@ -83,12 +90,12 @@ def prepare(model: Model, contact: Contact, velocity: Vec, spin: Vec, fast: floa
 
 
 @inlined
-def prepare_collision(model: Model, contact: Contact) -> None:
+def prepare_collision(contact: Contact) -> None:
     """Set a contact up for an impact with e = e_t = 0, in which only friction resists."""
     forget_impulses(contact)
     c, footprint = contact.constraint, contact.footprint
-    c.normal_bias, c.slip_bias = 0.0, ZERO
-    c.mu, c.rolling_lever = material_of(model, contact).mu_k, 0.0
+    clear_biases(contact)
+    c.mu, c.rolling_lever = contact.material.mu_k, 0.0
     c.slips_fast = c.rolls_fast = c.glides_fast = False
     footprint.load = footprint.twist_lever = footprint.sand_bearing = footprint.sand_drag = 0.0
 
@@ -201,12 +208,12 @@ def _solve_tangent_plane(
 
 
 @inlined
-def _drop_to_kinetic(sim: Simulation, contacts: Rows[Contact]) -> bool:
+def _drop_to_kinetic(contacts: Rows[Contact]) -> bool:
     """Give μk to each contact that μs could not hold. Returns whether there was one."""
     dropped = False
     for contact in contacts:
         if contact.touching and contact.sliding:
-            mu_k = material_of(sim.model, contact).mu_k
+            mu_k = contact.material.mu_k
             dropped |= contact.constraint.mu > mu_k and is_loaded(contact)
             contact.constraint.mu = mu_k
     return dropped
@@ -242,11 +249,12 @@ def solve(
             if abs(load - contact.footprint.load) > tolerances.LOAD_CHANGE * load:
                 size_footprint(model, contact, load)
             own_force, own_torque = j.friction + j.sand, j.rolling - j.friction
-            glide = tangential(velocity, normal) - own_force
+            glide = tangential(velocity, normal) - (contact.constraint.drive + own_force)
             roll = cross(spin, normal) + (contact.constraint.slip_bias - inverse_k * own_torque)
             friction, rolling, sand, exact = _solve_tangent_plane(model, contact, glide, roll, dt)
             twist_limit = contact.footprint.twist_lever * j.normal
-            twist = clamp(j.twist - model.k * dot(spin, normal), -twist_limit, twist_limit)
+            twisting = dot(spin, normal) - contact.drive_spin
+            twist = clamp(j.twist - model.k * twisting, -twist_limit, twist_limit)
 
             force, torque = friction + sand - own_force, rolling - friction - own_torque
             more_twist = twist - j.twist
@@ -261,7 +269,7 @@ def solve(
         sim.effort += len(contacts)
         settled = settled and _normals_hold(contacts, velocity, tolerance)
         if settled or passes >= tolerances.PASSES:
-            if not _drop_to_kinetic(sim, contacts):
+            if not _drop_to_kinetic(contacts):
                 break
             passes = 0
 

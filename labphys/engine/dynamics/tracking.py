@@ -5,10 +5,11 @@ import math
 from .. import tolerances
 from ..jit.compiler import inlined, leading
 from ..jit.records import Rows
-from ..jit.vector import ZERO, Vec, cross, dot, square, tangential
+from ..jit.vector import UP, ZERO, Vec, cross, dot, square, tangential
 from ..types import Contact, Model, Simulation, World
+from .borders import feel_surface
 from .impact import collide
-from .solver import forget_impulses, is_loaded
+from .solver import clear_biases, forget_impulses, is_loaded
 
 
 @inlined
@@ -23,11 +24,19 @@ def _set_biases(contact: Contact, spin: Vec, sag: float, h: float) -> None:
 
 
 @inlined
+def _drive_ahead(sim: Simulation, contact: Contact, travel: Vec) -> Vec:
+    """The velocity of a turning surface under a ball that has gone a little further."""
+    return contact.drive + (contact.drive_spin / sim.model.radius) * cross(UP, travel)
+
+
+@inlined
 def predict_curvature(sim: Simulation, contacts: Rows[Contact], h: float) -> None:
     """Expect each normal to go on turning as it did in the last step."""
     for contact in contacts:
         if contact.touching:
-            contact.constraint.normal_bias, contact.constraint.slip_bias = 0.0, ZERO
+            clear_biases(contact)
+            if contact.is_driven:
+                contact.constraint.drive = _drive_ahead(sim, contact, (0.5 * h) * sim.body.velocity)
             if square(contact.normal_rate) > 0.0:
                 sag = 0.5 * h * h * dot(sim.body.velocity, contact.normal_rate)
                 _set_biases(contact, sim.body.spin, sag, h)
@@ -91,7 +100,7 @@ def check_drift(sim: Simulation, contacts: Rows[Contact], h: float) -> tuple[flo
 
 
 @inlined
-def carry_contacts(sim: Simulation, contacts: Rows[Contact], h: float) -> None:
+def carry_contacts(sim: Simulation, contacts: Rows[Contact], velocity: Vec, h: float) -> None:
     """Make the manifolds ahead the manifolds here, and turn the impulses with them."""
     for contact in contacts:
         here, ahead, j = contact.here, contact.ahead, contact.impulses
@@ -101,16 +110,16 @@ def carry_contacts(sim: Simulation, contacts: Rows[Contact], h: float) -> None:
             # A surface that no step could follow is let go, and met again as an impact.
             followed = contact.position_error <= sim.model.touch and not ahead.hidden
             contact.touching = followed and (j.normal > 0.0 or ahead.gap <= sim.model.touch)
-            contact.constraint.normal_bias, contact.constraint.slip_bias = 0.0, ZERO
+            if contact.is_driven:
+                contact.drive = _drive_ahead(sim, contact, h * velocity)
+            clear_biases(contact)
             if square(turned) > 0.0:
                 contact.normal_rate = (1.0 / h) * turned
                 j.friction = tangential(j.friction, ahead.normal)
                 j.rolling = tangential(j.rolling, ahead.normal)
                 j.sand = tangential(j.sand, ahead.normal)
-            if ahead.surface != here.surface:
-                contact.footprint.load = -1.0
         here.gap, here.normal = ahead.gap, ahead.normal  # Faster than copying the record.
-        here.surface, here.hidden = ahead.surface, ahead.hidden
+        here.feature, here.face, here.hidden = ahead.feature, ahead.face, ahead.hidden
 
 
 @inlined
@@ -133,6 +142,8 @@ def meet_surfaces(world: World) -> None:
     contacts: Rows[Contact] = leading(world.contacts, sim.contact_count)
     velocity, struck = sim.body.velocity, False
     for contact in contacts:
+        if contact.touching and contact.felt != contact.here.feature:
+            feel_surface(world, contact)
         if is_loaded(contact):
             continue
         speed = dot(velocity, contact.here.normal)
@@ -140,7 +151,7 @@ def meet_surfaces(world: World) -> None:
         if in_reach and not contact.touching:
             struck |= speed < -tolerances.ROUNDING
             forget_impulses(contact)
-            contact.footprint.load = -1.0
+            feel_surface(world, contact)
         contact.touching = in_reach and speed <= tolerances.PARTING
     if struck:
         for contact in contacts:
