@@ -2,7 +2,7 @@
 
 const THROTTLE = 25; // ms between messages from an analogue source.
 
-export function joinInputs(send, fullTilt, signal) {export function joinInputs(send, signal) {
+export function joinInputs(send, fullTilt, signal) {
   let keys = [0, 0];
   let sticks = {};
   let sent = "";
