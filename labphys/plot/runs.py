@@ -19,6 +19,7 @@ ENERGY_LOOKS = {
     "rotation": ("rotation", style.SKY, "solid"),
     "potential": ("potential", style.GREEN, "solid"),
     "tilt_work": ("work of tilting", style.GREEN, "dot"),
+    "drive_work": ("work of moving floors", style.PINK, "dashdot"),
     "loss_slip": ("lost to slip", style.RED, "dash"),
     "loss_rolling": ("lost to rolling", style.ORANGE, "dash"),
     "loss_spin": ("lost to spin", style.ORANGE, "dot"),
@@ -59,7 +60,9 @@ def energy(runs: Runs) -> Spec:
     if len(named) > 1:
         return _overlay(named, style.axis("energy per mass (J/kg)"), _energy_per_mass)
     columns = next(iter(named.values())).columns("energy")
-    shown = [k for k in ENERGY_LOOKS if columns[k].any() or not k.startswith(("loss", "tilt"))]
+    shown = [
+        k for k in ENERGY_LOOKS if columns[k].any() or not k.startswith(("loss", "tilt", "drive"))
+    ]
     traces = [_against_time(columns["t"], columns[k], len(shown), *ENERGY_LOOKS[k]) for k in shown]
     return style.figure(traces, style.axis(style.TIME), joules(), style.title_of(named))
 
@@ -68,7 +71,9 @@ def _energy_per_mass(run: Run) -> tuple[Any, Columns]:
     columns, mass = run.columns("energy"), run.scenario.ball.mass
     kinetic = columns["translation"] + columns["rotation"]
     lost = np.sum([columns[f"loss_{loss}"] for loss in LOSSES], axis=0)
-    return columns["t"], {"kinetic": kinetic / mass, "lost": lost / mass}
+    driven = {"work of moving floors": columns["drive_work"] / mass}
+    lines = {"kinetic": kinetic / mass, "lost": lost / mass}
+    return columns["t"], lines | driven if columns["drive_work"].any() else lines
 
 
 def slip(runs: Runs) -> Spec:

@@ -81,3 +81,87 @@ def test_its_default_time_suits_a_large_maze():
     run = lp.simulate(s, lp.Autopilot(pace=0.4))
     assert run.outcome == "goal" and run.duration > 300
     assert list(lp.sweep(s, tilt=lp.Autopilot(pace=0.4)).time) == [run.duration]
+
+
+@pytest.mark.parametrize("open_edges", [False, True])
+@pytest.mark.parametrize("make", [lp.boards.round_maze, lp.boards.river_maze])
+def test_all_forty_solve_the_curved_mazes_without_a_knock(make, open_edges):
+    board = make(open_edges)
+    assert (board.opened() == board) == open_edges
+    for s in lp.combinations(board):
+        run = lp.simulate(s, lp.Autopilot())
+        assert run.outcome == "goal", s
+        assert not (run.impacts.normal_z.abs() < 0.9).any(), s
+
+
+def across(*shapes, ball="steel"):
+    """From left to right."""
+    board = lp.Board(
+        (0.6, 0.3), shapes=shapes, start=(0.05, 0.15), goal=lp.Goal((0.54, 0.15), 0.025)
+    )
+    return lp.Scenario(ball, board=board)
+
+
+def ceiling(height):
+    return lp.Extruded(lp.Curve([(0.25, height), (0.35, height)]), y=(0, 0.3))
+
+
+GLUE = lp.Material("glue", b0=0.005)
+BAND = (0.25, 0.35), (0, 0.3)
+
+
+@pytest.mark.parametrize(
+    ("shape", "keeps_off"),
+    [
+        (lp.Fence(lp.Curve.arc((0.3, 0.15), 0.08, 0, 360)), 0.08 + 0.002),
+        (lp.Revolved(lp.Curve([(0, 0.1), (0.08, 0)]), (0.3, 0.15)), 0.07),
+        (lp.Revolved(lp.Curve([(0.08, 0), (0.08, 0.1)]), (0.3, 0.15)), 0.08),
+        (lp.Turntable((0.3, 0.15), 0.08, 0, GLUE), 0.08 - 0.0075),
+        (lp.Patch((0.22, 0.38), (0.07, 0.23), "baize", (0, 5)), 0.08 - 0.0075),
+    ],
+    ids=["fence", "cone", "tube", "glue", "fast belt"],
+)
+def test_it_goes_round_what_it_cannot_cross(shape, keeps_off):
+    run = lp.simulate(across(shape, ball="rubber"), lp.Autopilot())
+    assert run.outcome == "goal" and run.impacts.empty
+    assert np.hypot(run.samples.x - 0.3, run.samples.y - 0.15).min() > keeps_off + 0.0075
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [ceiling(0.02)],
+        [lp.Patch(*BAND, "ice")],
+        [lp.Patch(*BAND, "sand")],
+        [lp.Patch(*BAND, "baize", (0, 0.3))],
+        [lp.Patch(*BAND, "sand", (-0.3, 0))],
+        [lp.Turntable((0.3, 0.15), 0.15, 3)],
+        [lp.Patch((0.45, 0.6), (0, 0.3), "baize", (0, 0.1))],
+        [lp.Patch(*BAND, GLUE), lp.Patch(BAND[0], (0.12, 0.18))],
+    ],
+    ids=["ceiling", "ice", "sand", "belt", "belt against", "turntable", "goal on belt", "bridge"],
+)
+def test_it_holds_its_line_across_other_floors(shapes):
+    run = lp.simulate(across(*shapes), lp.Autopilot())
+    assert run.outcome == "goal" and abs(run.samples.y - 0.15).max() < 0.0075
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [
+        (lp.Fence(lp.Curve([(0.2, 0), (0.4, 0.3)])), "a fence, closes it off"),
+        (ceiling(0.01), "keeps to the floor"),
+        (
+            lp.Extruded(lp.Curve([(0.2, 0), (0.3, 0.01), (0.4, 0)]), y=(0, 0.3)),
+            "keeps to the floor",
+        ),
+        (lp.Extruded(lp.Curve([(0, 0.1), (0.1, 0.1)]), y=(0.1, 0.2)), "keeps to the floor"),
+        (lp.Patch(*BAND, GLUE), "cannot move the ball"),
+        (lp.Patch(*BAND, "baize", (0, 5)), "sweeps the ball off"),
+    ],
+    ids=["fence", "low ceiling", "ramp", "start on a table", "glue", "fast belt"],
+)
+def test_a_refusal_names_the_entry(shape, words):
+    harmless = lp.Fence(lp.Curve([(0.15, 0.1), (0.15, 0.2)]))
+    with pytest.raises(lp.NoRouteError, match=rf"shapes\[1\].*{words}"):
+        lp.simulate(across(harmless, shape, ball="rubber"), lp.Autopilot())

@@ -23,6 +23,10 @@ _TICK_SPACING = 18.0
 _COLUMNS = 600
 
 
+def _tone(look: Look) -> Field:
+    return (rgb(look.dark) + 2 * rgb(look.light)) / 3
+
+
 class Lane:
     """The plane of `path`, which slopes down to the right by `slope` radians."""
 
@@ -96,7 +100,7 @@ class Lane:
             raster = Raster(camera)
             for index in (i for i in cut_through if self._look(i) == look):
                 self._paint_cut(raster, index, self._within(self._cuts[index], span))
-            blend(image, rgb(look.light), raster.cover())
+            blend(image, _tone(look), raster.cover())
         self._paint_ground(image, camera, along)
 
     def _within(self, parts: Floats, span: tuple[float, float]) -> Floats:
@@ -126,7 +130,7 @@ class Lane:
                 )
             lowest = np.nan_to_num(heights.min(axis=1), posinf=0)
             raster.fill(
-                np.concatenate([self.point(along, lowest), self.point(along[[-1, 0]])])[None], [30]
+                np.concatenate([self.point(along, lowest), self.point(along[[-1, 0]])])[None], [42]
             )
         raster.stroke(cut, _SHEET)
 
@@ -137,13 +141,18 @@ class Lane:
             look = self._look(index)
             if look not in rasters:
                 rasters[look] = Raster(camera)
-            rasters[look].fill(np.concatenate([top, top[::-1] - thickness * UP])[None])
+            band = np.concatenate([top + self._skin(camera) * UP, top[::-1] - thickness * UP])
+            rasters[look].fill(band[None])
             if index in self.survey.moving:
                 flow = self.survey.shapes[index].velocity_at(top[:1, :2])[0]
                 start, end = self.flat(top[[0, -1]]).real
                 self._belts.append((start, end, flow @ self.heading.along[:2], look.ink))
         for look, raster in rasters.items():
-            blend(image, rgb(look.light), raster.cover())
+            blend(image, _tone(look), raster.cover())
+
+    def _skin(self, camera: Camera) -> float:
+        """A sheet is drawn this much thicker on each side, and then so is the floor's top."""
+        return _SHEET / 2 * camera.pixel / camera.scale if self._sheets else 0.0
 
     def draw_belts(self, canvas: Any, camera: Camera, time: float) -> None:
         """Ticks that go along with any moving floor."""
@@ -163,7 +172,7 @@ class Lane:
     def centre(self, pose: Pose, camera: Camera, radius: float) -> Floats:
         """Where to draw a ball of `radius` pixels, so that it touches what the true ball does."""
         true = self.scenario.ball.radius
-        lift = radius / camera.scale - true
+        lift = radius / camera.scale - true + self._skin(camera)
         if pose.regime != "airborne" and not pose.is_braced:
             away = pose.normal
         else:  # Each surface pushes it off, and the nearest does so the most.
@@ -174,7 +183,5 @@ class Lane:
             weights = (distances - true).clip(1e-3 * true) ** -3
             mean = (weights * offsets / distances).sum() / weights.sum()
             away = mean.real * self.heading.along + mean.imag * UP
-        if self._sheets:  # They are drawn with a thickness.
-            lift += _SHEET / 2 * camera.pixel / camera.scale * min(pose.position[2] / true - 1, 1)
         place: Floats = pose.position + lift * away
         return place

@@ -28,9 +28,12 @@ _SMALLEST_ALONE = 16.0
 _SMALLEST_ON_APPARATUS = 8.0
 _MARGIN = 8.0
 _RULER = 18.0
+_LEAST_ROOM = 150.0  # A smaller picture shows a part of this.
 _OVERRUN = 18.0  # Of ground, beyond where the balls go.
 _LETTER = 6.5
 _LINE = 12.0
+# Gaps between stacked lanes, and the share of the best scale that each must keep to be chosen.
+_GAPS = {70.0: 0.99, 56.0: 0.99, 42.0: 0.8, 34.0: 0.8, 26.0: 0.85}
 
 
 def _two_lines(name: str) -> list[str]:
@@ -47,6 +50,14 @@ class _Needs(NamedTuple):
     pixels: Any
 
 
+class _Plan(NamedTuple):
+    scale: float  # CSS pixels a metre.
+    origins: Any  # For each lane, x + iy.
+    smallest: float  # The least radius that a ball is drawn with.
+    labels: list[list[str]]
+    label_room: float
+
+
 def _fit(needs: _Needs, room: complex) -> tuple[float, complex]:
     """The largest scale at which all is in the room, and where the origin then goes."""
 
@@ -56,13 +67,10 @@ def _fit(needs: _Needs, room: complex) -> tuple[float, complex]:
         return low, complex(places.real.max(), places.imag.max()) - low
 
     low, high = math.log(1e-6), math.log(1e6)
-    least = box(0)[1] * 1.2  # In a room too small even for the labels, something must be seen.
-    most = complex(max(room.real, least.real), max(room.imag, least.imag))
-    for _ in range(24):
+    for _ in range(20):
         size = box(math.exp(middle := (low + high) / 2))[1]
-        low, high = (
-            (middle, high) if size.real <= most.real and size.imag <= most.imag else (low, middle)
-        )
+        fits = size.real <= room.real and size.imag <= room.imag
+        low, high = (middle, high) if fits else (low, middle)
     corner, size = box(math.exp(low))
     return math.exp(low), (room - size) / 2 - corner
 
@@ -82,7 +90,8 @@ class Lanes:
         reaches: Sequence[tuple[Floats, Any]] = (),
     ) -> None:
         self.lanes, self._reaches, count = lanes, reaches, len(lanes)
-        self._room = complex(viewport.width - 2 * _MARGIN, viewport.height - 2 * _MARGIN - _RULER)
+        room = viewport.width - 2 * _MARGIN, viewport.height - 2 * _MARGIN - _RULER
+        self._room = complex(*(max(side, _LEAST_ROOM) for side in room))
         radius = max(lane.scenario.ball.radius for lane in lanes)
         seen = [lane.flat(np.concatenate([lane.path, lane.apparatus()])) for lane in lanes]
         along = np.concatenate(seen).real
@@ -97,40 +106,35 @@ class Lanes:
             _SMALLEST_ON_APPARATUS if has_apparatus else _SMALLEST if count > 1 else _SMALLEST_ALONE
         )
 
-        scale, origins = self._side_by_side() if self.is_upright else self._stacked()
-        self.is_shared = False
+        self._overrun = 6.0 if has_apparatus else _OVERRUN
+        self._plan, self.is_shared = (
+            self._side_by_side() if self.is_upright else self._stacked(),
+            False,
+        )
         if has_apparatus and count > 1 and len({(e.scenario.board, e.slope) for e in lanes}) == 1:
-            larger, together = self._together()
-            if larger > 1.6 * scale:
-                self.is_shared, self._smallest, scale, origins = (
-                    True,
-                    _SMALLEST_ON_APPARATUS,
-                    larger,
-                    together,
-                )
-        size = np.array(viewport[:2])
+            together = self._together()
+            if together.scale > 1.6 * self._plan.scale:
+                self._plan, self.is_shared = together, True
+        size, scale, origins = np.array(viewport[:2]), self._plan.scale, self._plan.origins
         self.cameras = []
         for lane, origin in zip(lanes, origins + _MARGIN * (1 + 1j), strict=True):
             middle = (size / 2 - (origin.real, origin.imag)) / scale @ lane.axes[:2]
             self.cameras.append(Camera.framing(viewport, lane.axes, middle, size / scale, False))
 
-    def _needs(self, index: int, label_room: float = 0.0) -> _Needs:
-        """The lane's corners, its ball at each of them, its label and its arrows."""
+    def _needs(self, index: int, smallest: float, label_room: float = 0.0) -> _Needs:
+        """The lane's corners with a ball of radius `smallest` at them, its label and its arrows."""
         lane, turn = self.lanes[index], cmath.rect(1, self.lanes[index].slope)
         (left, right), (low, high) = self._span, self._heights[index]
-        along, heights = (
-            np.array([left, right, left, right, left, left]),
-            np.array([low, low, high, high, 0, 0]),
-        )
-        over, top = _OVERRUN, -2j * self._smallest
-        pixels = [-over + GROUND * 1j, over + GROUND * 1j, top - over, top + over]
-        pixels += [-over - label_room + GROUND * 1j, -over - label_room - 2j * _LINE]
-        # A ball as large as the true one needs that room above it.
+        along = np.array([left, right, left, right, left, left])
+        heights = np.array([low, low, high, high, 0, 0])
         heights[2:4] += lane.scenario.ball.radius
+        over, top = self._overrun, -2j * smallest
+        corners = turn * np.array([-over + GROUND * 1j, over + GROUND * 1j, top - over, top + over])
+        words = -turn * over - label_room + np.array([4j, -2j * _LINE])
         places, reach = self._reaches[index] if self._reaches else (np.empty((0, 3)), np.empty(0))
-        reach = reach * (1 + 2 * self._smallest / abs(reach).clip(1))
+        reach = reach * (1 + 2 * smallest / abs(reach).clip(1))
         metres = lane.on_screen(np.concatenate([lane.point(along, heights), places]))
-        return _Needs(metres, np.append(turn * np.array(pixels), reach))
+        return _Needs(metres, np.concatenate([corners, words, reach]))
 
     def _placed(
         self, needs: list[_Needs], metres: Any, pixels: Any, room: complex
@@ -145,55 +149,56 @@ class Lanes:
         )
         return scale, origin + scale * metres + pixels
 
-    def _stacked(self) -> tuple[float, Any]:
-        count, order = len(self.lanes), np.arange(len(self.lanes))
-        longest = max((len(line) for name in self._names for line in _two_lines(name)), default=0)
-        self._label_room = min(_LETTER * longest, 0.35 * self._room.real)
-        across = 1j * cmath.rect(1, float(np.mean([lane.slope for lane in self.lanes])))
-        gap = min(
-            2 * _SMALLEST + 20,
-            max(0.55 * self._room.imag / count, min(2 * _LINE + 2, self._room.imag / (count + 1))),
-        )
-        if count > 1:
-            self._smallest = min(self._smallest, 0.36 * gap)
-        needs = [self._needs(index, self._label_room + 4) for index in range(count)]
+    def _stacked(self) -> _Plan:
+        """Lanes are as far apart as costs little of the scale."""
+        slope = float(np.mean([lane.slope for lane in self.lanes]))
+        tight = min(max(17.0, _LINE / max(math.cos(slope), 0.4)), self._room.imag / len(self.lanes))
+        plans = {gap: self._stacked_at(gap, slope) for gap in (*_GAPS, tight) if gap >= tight}
+        best = max(plan.scale for plan in plans.values())
+        fair = (plan for gap, plan in plans.items() if plan.scale >= _GAPS.get(gap, 0) * best)
+        return next(fair)
+
+    def _stacked_at(self, gap: float, slope: float) -> _Plan:
+        count, across = len(self.lanes), 1j * cmath.rect(1, slope)
+        is_roomy = gap * math.cos(slope) >= 2 * _LINE
+        labels = [_two_lines(name) if is_roomy else [name] for name in self._names]
+        longest = max((len(line) for lines in labels for line in lines), default=0)
+        label_room = min(_LETTER * longest, 0.3 * self._room.real)
+        smallest = min(self._smallest, 0.36 * gap) if count > 1 else self._smallest
+        needs = [self._needs(index, smallest, label_room + 4) for index in range(count)]
         # Each lane starts where the one above it ends, measured across the slope.
         depths = np.array([(each.metres[:4] / across).real for each in needs])
         metres = across * np.append(0, np.cumsum(depths[:-1].max(axis=1) - depths[1:].min(axis=1)))
-        scale, origins = self._placed(needs, metres, across * gap * order, self._room)
-        for wider in (70.0, 56.0):  # Lanes spread out, if that costs nothing.
-            spread = self._placed(needs, metres, across * wider * order, self._room)
-            if spread[0] > 0.99 * scale:
-                return spread
-        return scale, origins
+        placed = self._placed(needs, metres, across * gap * np.arange(count), self._room)
+        return _Plan(*placed, smallest, labels, label_room)
 
-    def _side_by_side(self) -> tuple[float, Any]:
+    def _side_by_side(self) -> _Plan:
         count, ruler = len(self.lanes), 2 * _RULER
         step = (self._room.real - ruler) / count
-        self._label_room, self._smallest = step - 4, min(self._smallest, 0.3 * step)
-        needs = [self._needs(index) for index in range(count)]
-        # Only heights are fitted here. Across, each lane has its own share of the room.
+        smallest, labels = min(self._smallest, 0.3 * step), list(map(_two_lines, self._names))
+        needs = [self._needs(index, smallest) for index in range(count)]
+        # Heights are fitted together. Across, each lane has its own share of the room.
         tall = [_Needs(each.metres.imag * 1j, each.pixels.imag * 1j) for each in needs]
-        scale, origins = self._placed(
-            tall, np.zeros(count), np.zeros(count), self._room - 1j * _LINE
-        )
-        if (widest := 0.9 * step / (self._span[1] - self._span[0])) < scale:
-            scale, origins = widest, origins.imag.clip(max=self._room.imag - _LINE) * 1j
+        zeros = np.zeros(count)
+        scale, origins = self._placed(tall, zeros, zeros, self._room - 1j * _LINE)
+        scale = min(scale, 0.9 * max(step, 1) / (self._span[1] - self._span[0]))
         middles = np.array([each.metres[:2].real.mean() for each in needs])
-        return scale, 1j * origins.imag + ruler + step * (np.arange(count) + 0.5) - scale * middles
+        origins = 1j * origins.imag + ruler + step * (np.arange(count) + 0.5) - scale * middles
+        return _Plan(scale, origins, smallest, labels, max(step - 4, 1))
 
-    def _together(self) -> tuple[float, Any]:
-        count = len(self.lanes)
+    def _together(self) -> _Plan:
+        count, labels = len(self.lanes), [[name] for name in self._names]
         key = 1j * _LINE * (math.ceil(count / 2) + 2)
-        needs = [self._needs(index) for index in range(count)]
+        needs = [self._needs(index, self._smallest) for index in range(count)]
         scale, origins = self._placed(needs, np.zeros(count), np.zeros(count), self._room - key)
-        return scale, origins + key
+        return _Plan(scale, origins + key, self._smallest, labels, self._room.real / 2 - 6)
 
     def radius(self, index: int) -> float:
         """Of a lane's ball as it is drawn, in the canvas's pixels."""
         camera = self.cameras[index]
         return max(
-            self.lanes[index].scenario.ball.radius * camera.scale, self._smallest * camera.pixel
+            self.lanes[index].scenario.ball.radius * camera.scale,
+            self._plan.smallest * camera.pixel,
         )
 
     def place(self, index: int, pose: Pose) -> tuple[float, float, float]:
@@ -222,9 +227,9 @@ class Lanes:
         draw_arrows(screen.live, camera, place, pose, arrows, forces)
 
     def _ground(self) -> tuple[float, float]:
-        over = _OVERRUN * self.cameras[0].pixel / self.cameras[0].scale
+        over = self._overrun * self.cameras[0].pixel / self.cameras[0].scale
         if self.is_upright:
-            room = self._label_room * self.cameras[0].pixel / self.cameras[0].scale
+            room = self._plan.label_room * self.cameras[0].pixel / self.cameras[0].scale
             over = min(over, (room - self._span[1] + self._span[0]) / 2)
         return self._span[0] - over, self._span[1] + over
 
@@ -238,27 +243,28 @@ class Lanes:
     def paint(self, screen: Screen) -> None:
         screen.put_scenery(jpeg(picture(self.image())))
         self._draw_rulers(screen.base)
-        for index, name in enumerate(self._names):
-            self._draw_label(screen.base, index, name)
+        for index, lines in enumerate(self._plan.labels):
+            self._draw_label(screen.base, index, lines)
 
-    def _draw_label(self, canvas: Any, index: int, name: str) -> None:
+    def _draw_label(self, canvas: Any, index: int, lines: list[str]) -> None:
         lane, camera, ink = self.lanes[index], self.cameras[index], colour(index, bright=True)
         pixel = camera.pixel
         if self.is_shared:
-            column = self._room.real / 2
-            x, y = _MARGIN + column * (index % 2), _LINE * (index // 2 + 3)
-            label(canvas, camera, name, x * pixel, y * pixel, ink, column - 6)
-            return
-        # Under upright lanes, and in line with the others, where no ball can reach them.
-        along = float(np.mean(self._span)) if self.is_upright else self._ground()[0]
-        x, y = camera.project(lane.point(along)).tolist()
-        turn = cmath.rect(1, 0 if self.is_upright else lane.slope)
-        canvas.set_transform(turn.real, turn.imag, -turn.imag, turn.real, x, y)
-        canvas.text_align, (x, y) = ("center", (0, 18)) if self.is_upright else ("right", (-4, -8))
-        for row, words in enumerate(_two_lines(name)):
-            label(canvas, camera, words, x * pixel, (y + 11 * row) * pixel, ink, self._label_room)
+            x, y = _MARGIN + self._room.real / 2 * (index % 2), _LINE * (index // 2 + 3)
+        elif self.is_upright:
+            x, y = camera.project(lane.point(np.mean(self._span))) / pixel + (0, 18)
+            canvas.text_align = "center"
+        else:  # Behind the line through the lanes' ends, which no ball crosses.
+            x, y = camera.project(lane.point(self._ground()[0])) / pixel + (
+                -5,
+                14 - 11 * len(lines),
+            )
+            canvas.text_align = "right"
+        for row, words in enumerate(lines):
+            label(
+                canvas, camera, words, x * pixel, (y + 11 * row) * pixel, ink, self._plan.label_room
+            )
         canvas.text_align = "start"
-        canvas.reset_transform()
 
     def _draw_rulers(self, canvas: Any) -> None:
         lane, camera = self.lanes[-1], self.cameras[-1]
@@ -273,12 +279,13 @@ class Lanes:
             return
         # The lines run square to the slope, so that each is the same distance along every lane.
         is_level = not any(each.slope for each in self.lanes)
+        length = width + height if len({each.slope for each in self.lanes}) == 1 else -8 * pixel
         up = np.array([math.sin(lane.slope), -math.cos(lane.slope)])
         for mark in round_steps(self._span[0] - start, self._span[1] - start, spacing):
             foot = camera.project(lane.point(start + mark))
             x, y = (foot[0], height - 5 * pixel) if is_level else foot - 20 * pixel * up
             near = np.array([x, height]) if is_level else foot
-            canvas.stroke_line(*near.tolist(), *(near + (width + height) * up).tolist())
+            canvas.stroke_line(*near.tolist(), *(near + length * up).tolist())
             words = f"{mark:g} m"
             shift = 3 if is_level else -_LETTER * len(words) * (0.5 + 0.5 * up[0])
             label(

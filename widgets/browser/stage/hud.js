@@ -30,6 +30,7 @@ export function dress(button, icon, label) {
 }
 
 function showBars(parent, bars) {
+  while (parent.children.length > bars.length) parent.lastChild.remove();
   bars.forEach(([name, share, amount], index) => {
     let bar = parent.children[index];
     if (!bar) {
@@ -106,6 +107,7 @@ export function buildHud(el, label, has, send) {
   const lab = () => root.closest(".labphys-lab") ?? root;
   function show(status) {
     root.dataset.phase = lab().dataset.phase = status.phase;
+    root.dataset.view = status.view ?? "";
     root.style.setProperty("--surround", status.surround);
     el.style.setProperty("--shape", status.shape ?? 1);
     write(clock, status.clock);

@@ -35,12 +35,20 @@ def live_figure(attempt: Attempt) -> style.Spec:
 
     def lines(keys: list[str]) -> list[style.Spec]:
         looks = runs.ENERGY_LOOKS
-        return [style.line(t, energy[k], k.removeprefix("loss_"), *looks[k][1:]) for k in keys]
+        return [
+            style.line(t, energy[k], k.removeprefix("loss_").replace("_", " "), *looks[k][1:])
+            for k in keys
+        ]
 
     def up_to(keys: list[str]) -> list[float]:
-        return [0, 1.05 * max([1e-3 * s.ball.mass, *(energy[key].max() for key in keys)])]
+        least = min(0, *(energy[key].min() for key in keys))  # A floor may take energy back.
+        return [
+            1.05 * least,
+            1.05 * max([1e-3 * s.ball.mass, *(energy[key].max() for key in keys)]),
+        ]
 
-    held = ["translation", "rotation"]
+    is_driven = bool(energy["drive_work"].any())
+    held = ["translation", "rotation", *(["drive_work"] if is_driven else [])]
     lost = [f"loss_{loss}" for loss in LOSSES]
     # A loss under 1% of the largest would only crowd the legend.
     lost = [key for key in lost if energy[key][-1] > 0.01 * up_to(lost)[1]] or ["loss_rolling"]
@@ -59,9 +67,10 @@ def live_figure(attempt: Attempt) -> style.Spec:
     keys["4"].append([f"cutoff {s.bounce_cutoff:g} m/s", style.BAND, "band"])
     time = style.axis(style.TIME, range=[0, max(5.0, float(t[-1]))])
     slip_axis = style.axis("slip (m/s)", range=[0, max(0.05, 1.05 * slip.max())])
+    held_axis = runs.joules("energy (J)" if is_driven else "kinetic energy (J)", range=up_to(held))
     figure = style.figure(traces, {}, {}, height=470, margin={"l": 70, "r": 10, "t": 50, "b": 45})
     figure["layout"] |= {
-        **_panel("", time, runs.joules("kinetic energy (J)", range=up_to(held)), _LEFT, _TOP),
+        **_panel("", time, held_axis, _LEFT, _TOP),
         **_panel("2", time, runs.joules("energy lost (J)", range=up_to(lost)), _RIGHT, _TOP),
         **_panel("3", time, slip_axis, _LEFT, _BOTTOM),
         **_panel("4", *runs.restitution_axes(), _RIGHT, _BOTTOM),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from labphys.boards.shapes import Shape
+from labphys.boards.survey import survey_of
 from labphys.game.game import Combination, Game
 from labphys.runs.tables import LOSSES
 from labphys.simulation.scenario import SURFACE_ROLES
@@ -156,6 +157,7 @@ class MazeShow(Show):
             "note": mode,
             "badge": pose.regime,
             "banner": banner,
+            "view": "side" if self._side else "top",
             "surround": SKY if self._side else self._view.look.surround,
             "shape": 1.0 if self._side else self._view.shape,
         }
@@ -167,10 +169,12 @@ class MazeShow(Show):
             "turning": 0.5 * ball.k * float(pose.spin @ pose.spin),
             "lost": sum(float(now["ledger"][loss]) for loss in LOSSES),
         }
-        # The two kinetic bars share the scale of their peak. The loss joins it until it is full.
+        if survey_of(self.game.scenario.board).moving:
+            energies["driven"] = float(now["ledger"]["drive_work"])
+        # The two kinetic bars share the scale of their peak. The others join it until full.
         self._fullest_bar = max(self._fullest_bar, energies["moving"], energies["turning"], 0.005)
         bars = [
-            (name, min(value / self._fullest_bar, 1), f"{1e3 * ball.mass * value:.3f} mJ")
+            (name, min(abs(value) / self._fullest_bar, 1), f"{1e3 * ball.mass * value:.3f} mJ")
             for name, value in energies.items()
         ]
         return {"bars": bars, "level": [float(now[k]) / PLAYER_TILT for k in ("tilt_x", "tilt_y")]}
