@@ -40,21 +40,23 @@ class Survey:
     def built(self, *builds: Build) -> list[int]:
         return [index for index, shape in enumerate(self.shapes) if shape.build in builds]
 
-    def _near(self, low: Floats, high: Floats) -> list[int]:
+    def near(self, low: Floats, high: Floats, *builds: Build) -> list[int]:
+        """The shapes of these builds whose bounds meet the box from `low` to `high`."""
         left, right, bottom, top = self._bounds
         overlaps = (left <= high[0]) & (right >= low[0]) & (bottom <= high[1]) & (top >= low[1])
-        return np.flatnonzero(overlaps).tolist()
+        return [i for i in np.flatnonzero(overlaps).tolist() if self.shapes[i].build in builds]
+
+    def rows_over(self, index: int, points: Floats) -> NDArray[np.intp]:
+        """Which of the points (n, 2) are within a shape's border."""
+        (left, right, bottom, top), (x, y) = self.shapes[index].bounds, points.T
+        rows = np.flatnonzero((x >= left) & (x <= right) & (y >= bottom) & (y <= top))
+        return rows[self.outline(index).covers(points[rows])]
 
     def flooring_at(self, points: Floats) -> NDArray[np.intp]:
         """The flooring or opening at each of the points (n, 2), or `BARE`."""
-        found, openings = np.full(len(points), BARE), np.zeros(len(points), bool)
-        for index in self._near(points.min(axis=0), points.max(axis=0)):
-            shape = self.shapes[index]
-            if shape.build in ("flooring", "opening"):
-                box = np.reshape(shape.bounds, (2, 2))
-                rows = np.flatnonzero(((points >= box[:, 0]) & (points <= box[:, 1])).all(axis=1))
-                rows = rows[self.outline(index).covers(points[rows]) & ~openings[rows]]
-                found[rows], openings[rows] = index, shape.build == "opening"
+        found, box = np.full(len(points), BARE), (points.min(axis=0), points.max(axis=0))
+        for index in self.near(*box, "flooring") + self.near(*box, "opening"):
+            found[self.rows_over(index, points)] = index
         return found
 
     def shape(self, index: int) -> Shape | None:
@@ -81,8 +83,7 @@ class Survey:
         ends = np.array([point, point + reach * direction])
         met = [
             (self.outline(index).distance_along(point, direction, reach), index)
-            for index in self._near(ends.min(axis=0), ends.max(axis=0))
-            if self.shapes[index].build in ("solid", "sheet")
+            for index in self.near(ends.min(axis=0), ends.max(axis=0), "solid", "sheet")
         ]
         return min([(math.inf, BARE), *met])
 

@@ -7,7 +7,6 @@ import numpy as np
 from ..boards.board import Board
 from ..boards.curve import Floats
 from ..boards.outline import Outline
-from ..boards.shapes import Shape
 from ..simulation.scenario import Scenario
 from . import style
 from .paths import Subject, joined, path_points, subject_of
@@ -22,7 +21,7 @@ _LIGHTING = {
     "facenormalsepsilon": 0,
     "vertexnormalsepsilon": 0,
 }
-_LAYER = 1e-3  # Flooring floats over the floor by up to this share of the board's size.
+_LAYER = 3e-3  # Flooring floats over the floor by up to this share of the board's size.
 
 
 def _mesh(grids: list[Floats], name: str, color: str, opacity: float) -> Spec:
@@ -59,6 +58,15 @@ def _on_terrain(board: Board, grid: Floats, lift: float) -> Floats:
     return draped
 
 
+def _finer(grid: Floats) -> Floats:
+    """With enough rows and columns to lie on bumps."""
+    for axis, least in enumerate((_TERRAIN_LINES // 6, _TERRAIN_LINES // 2)):
+        rows = np.moveaxis(grid, axis, 0)
+        steps = np.linspace(rows[:-1], rows[1:], -(-least // len(rows)), endpoint=False, axis=1)
+        grid = np.moveaxis(np.concatenate([*steps, rows[-1:]]), 0, axis)
+    return grid
+
+
 def _board_traces(board: Board, s: Scenario | None, low: Floats, high: Floats) -> list[Spec]:
     lines = _TERRAIN_LINES if board.bumps else 2
     x, y = np.linspace(low[:2], high[:2], lines).T
@@ -67,14 +75,14 @@ def _board_traces(board: Board, s: Scenario | None, low: Floats, high: Floats) -
     layer, sides = _LAYER * float((high - low).max()), style.sides_for(board)
     groups: dict[tuple[str, str], list[Floats]] = {}
     edges: list[Floats] = []
-    shapes: list[Shape] = [e for e in board.everything if e.material or e.kind != "bump"]
-    for order, shape in enumerate(shapes, 1):
+    shapes = [each for each in board.everything if each.material or each.kind != "bump"]
+    floors = [each for each in shapes if each.build == "flooring"]
+    for shape in shapes:
         outline = shape.outline(sides)
         grid = outline.grid
         if shape.build in ("flooring", "opening"):
-            grid = _on_terrain(
-                board, grid, layer * (2 if shape.build == "opening" else order / len(shapes))
-            )
+            share = (floors.index(shape) + 1) / len(floors) if shape.build == "flooring" else 1.3
+            grid = _on_terrain(board, _finer(grid) if board.bumps else grid, share * layer)
             edges.append(grid[-1])
         edges += outline.rims if shape.build == "sheet" else []
         groups.setdefault((shape.build, style.surface_colour(shape, s)), []).append(grid)
@@ -85,7 +93,7 @@ def _board_traces(board: Board, s: Scenario | None, low: Floats, high: Floats) -
     if edges:
         traces.append(_line(joined(edges), "edges", style.TIMBER, 2, **quiet))
     if board.goal:
-        ring = _on_terrain(board, board.goal.outline().border, 2 * layer)
+        ring = _on_terrain(board, board.goal.outline().border, 1.5 * layer)
         traces.append(_line(ring, "goal", style.GREEN, 5, **quiet))
     return traces
 
@@ -137,7 +145,7 @@ def _panel(
     }
     return traces, scene | {
         "aspectmode": "manual",
-        "aspectratio": dict(zip("xyz", (1.9 * sizes).tolist(), strict=True)),
+        "aspectratio": dict(zip("xyz", (1.75 * sizes).tolist(), strict=True)),
         "camera": {"eye": {"x": 0.75, "y": -1.85, "z": 1.05}, "center": {"z": -0.12}},
     }
 

@@ -39,12 +39,8 @@ class Belt:
         cells = _grid(bounds, (pixels / _CELL).round().clip(1, 400))
         points = cells.reshape(-1, 2)
         shows = survey.flooring_at(points) == index
-        for solid in survey.built("solid"):
-            box = np.reshape(survey.shapes[solid].bounds, (2, 2))
-            rows = np.flatnonzero(
-                shows & ((points >= box[:, 0]) & (points <= box[:, 1])).all(axis=1)
-            )
-            shows[rows[survey.outline(solid).covers(points[rows])]] = False
+        for solid in survey.near(*bounds.T, "solid"):
+            shows[survey.rows_over(solid, points)] = False
         self._shows = shows.reshape(cells.shape[:2])
 
     def chevrons(self, time: float, size: float) -> Floats:

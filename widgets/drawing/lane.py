@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from labphys.boards.survey import BARE, survey_of
 from labphys.plot.viewpoint import Heading
@@ -12,8 +13,8 @@ from labphys.simulation.scenario import Scenario
 from .camera import Camera, Floats
 from .palette import Look, floor_look, shape_look
 from .pose import Pose
-from .raster import Raster, blend, paint_faces
-from .textures import Field, rgb
+from .raster import Raster, paint_faces
+from .textures import rgb
 
 UP = np.array([0.0, 0, 1])
 # CSS pixels.
@@ -23,8 +24,8 @@ _TICK_SPACING = 18.0
 _COLUMNS = 600
 
 
-def _tone(look: Look) -> Field:
-    return (rgb(look.dark) + 2 * rgb(look.light)) / 3
+def _tone(look: Look) -> tuple[int, ...]:
+    return tuple(int(part) for part in (rgb(look.dark) + 2 * rgb(look.light)) / 3)
 
 
 class Lane:
@@ -78,7 +79,7 @@ class Lane:
         s = self.scenario
         return floor_look(s.floor) if index == BARE else shape_look(s, self.survey.shapes[index])
 
-    def paint(self, image: Field, camera: Camera, span: tuple[float, float]) -> None:
+    def paint(self, image: Image.Image, camera: Camera, span: tuple[float, float]) -> None:
         """Paint the stretch `span` of the lane."""
         behind, strokes = [], []
         for index, cut in self._cuts.items():
@@ -92,15 +93,15 @@ class Lane:
         for look in dict.fromkeys(look for _, look in strokes):
             rims = Raster(camera)
             for rim in (rim for rim, own in strokes if own == look):
-                rims.stroke(self._within(rim[None], span), 1.0)
-            blend(image, rgb(look.light), 0.6 * rims.cover())
+                rims.stroke(self._within(rim[None], span), 1.0, 150)
+            rims.paint(image, look.light)
         along = np.linspace(*span, _COLUMNS)
         cut_through = [index for index, cut in self._cuts.items() if len(cut)]
         for look in dict.fromkeys(map(self._look, cut_through)):
             raster = Raster(camera)
             for index in (i for i in cut_through if self._look(i) == look):
                 self._paint_cut(raster, index, self._within(self._cuts[index], span))
-            blend(image, _tone(look), raster.cover())
+            raster.paint(image, _tone(look))
         self._paint_ground(image, camera, along)
 
     def _within(self, parts: Floats, span: tuple[float, float]) -> Floats:
@@ -134,7 +135,7 @@ class Lane:
             )
         raster.stroke(cut, _SHEET)
 
-    def _paint_ground(self, image: Field, camera: Camera, along: Floats) -> None:
+    def _paint_ground(self, image: Image.Image, camera: Camera, along: Floats) -> None:
         rasters: dict[Look, Raster] = {}
         self._belts, thickness = [], GROUND * camera.pixel / camera.scale
         for index, top in self.survey.ground(self.point(along)):
@@ -148,7 +149,7 @@ class Lane:
                 start, end = self.flat(top[[0, -1]]).real
                 self._belts.append((start, end, flow @ self.heading.along[:2], look.ink))
         for look, raster in rasters.items():
-            blend(image, _tone(look), raster.cover())
+            raster.paint(image, _tone(look))
 
     def _skin(self, camera: Camera) -> float:
         """A sheet is drawn this much thicker on each side, and then so is the floor's top."""

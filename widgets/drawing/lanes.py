@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from labphys.plot.style import colour
 
@@ -16,9 +17,8 @@ from .lane import GROUND, Lane
 from .palette import ball_look
 from .pose import Pose
 from .rulers import label, round_steps
-from .scenery import jpeg, picture
+from .scenery import jpeg
 from .screen import Screen
-from .textures import Field, rgb
 
 SKY = "#1b222c"
 _INK = "#c9d1dc"
@@ -233,15 +233,14 @@ class Lanes:
             over = min(over, (room - self._span[1] + self._span[0]) / 2)
         return self._span[0] - over, self._span[1] + over
 
-    def image(self) -> Field:
-        width, height = self.cameras[0].size
-        image = np.tile(rgb(SKY), (height, width, 1))
+    def image(self) -> Image.Image:
+        image = Image.new("RGB", self.cameras[0].size, SKY)
         for index in range(1 if self.is_shared else len(self.lanes)):
             self.lanes[index].paint(image, self.cameras[index], self._ground())
         return image
 
     def paint(self, screen: Screen) -> None:
-        screen.put_scenery(jpeg(picture(self.image())))
+        screen.put_scenery(jpeg(self.image()))
         self._draw_rulers(screen.base)
         for index, lines in enumerate(self._plan.labels):
             self._draw_label(screen.base, index, lines)

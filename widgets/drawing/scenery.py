@@ -15,8 +15,8 @@ from labphys.simulation.scenario import Scenario
 
 from .camera import FROM_ABOVE, Camera, Viewport
 from .palette import BUMPER, HARDWOOD, Look, floor_look, shape_look
-from .raster import LIGHT, Raster, blend, paint_faces
-from .textures import Field, rgb, texture
+from .raster import LIGHT, Raster, paint_faces
+from .textures import Field, picture, rgb, texture
 
 Patch = tuple[slice, slice]
 _OBSTACLE_GAIN = 5.0  # Slopes are drawn this much steeper than they are.
@@ -194,19 +194,20 @@ class _Painter:
                 top *= 1 + framed[covered, None] * (rgb(self.look.frame) / rgb(look.dark) - 1)
             self.image[covered] += mask[covered, None] * (top * lit[:, None] - self.image[covered])
 
-    def sheets(self) -> None:
+    def with_sheets(self) -> Image.Image:
         """One that is clear of the floor is half transparent, to show what goes on under it."""
         if not (sheets := self.survey.built("sheet")):
-            return
+            return picture(self.image)
         outlines = {index: self.survey.outline(index) for index in sheets}
         self.shadows(sheets, 22 * self.camera.pixel, 1.5 * self.camera.pixel)
+        image = picture(self.image)
         for is_raised, opacity in ((False, 1.0), (True, 0.65)):
             parts = [
                 (outline.faces, self.looks[index])
                 for index, outline in outlines.items()
                 if (outline.grid[..., 2].min() * self.camera.scale > 1) == is_raised
             ]
-            paint_faces(self.image, self.camera, parts, opacity)
+            paint_faces(image, self.camera, parts, opacity)
         for look in dict.fromkeys(self.looks[index] for index in sheets):
             lines = Raster(self.camera)
             for outline in (outlines[index] for index in sheets if self.looks[index] == look):
@@ -215,7 +216,8 @@ class _Painter:
                     lines.stroke(outline.contours(_SHEET_CONTOURS), 0.8, 80)
                 for rim in outline.rims:
                     lines.stroke(rim[None], 1.2 if is_small else 1.8, 220)
-            blend(self.image, rgb(look.ink), lines.cover())
+            lines.paint(image, look.ink)
+        return image
 
     def surround(self) -> None:
         assert self.board.size is not None
@@ -244,13 +246,8 @@ def paint(board: Board, looks: Looks, camera: Camera) -> Image.Image:
     for hole in board.holes:
         painter.hole(hole.center, hole.radius)
     painter.solids()
-    painter.sheets()
     painter.surround()
-    return picture(painter.image)
-
-
-def picture(image: Field) -> Image.Image:
-    return Image.fromarray(image.clip(0, 255).astype(np.uint8))
+    return painter.with_sheets()
 
 
 def jpeg(picture: Image.Image) -> bytes:

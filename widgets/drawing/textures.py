@@ -60,6 +60,10 @@ def rgb(colour: str) -> Field:
     return np.array(ImageColor.getrgb(colour), np.float32)
 
 
+def picture(image: Field) -> Image.Image:
+    return Image.fromarray(image.clip(0, 255).astype(np.uint8))
+
+
 def texture(name: str, size: tuple[int, int], dark: str, light: str) -> Field:
     """An image of (rows, columns, 3) that stays between the two colours."""
     aspect = min(max(round(size[1] / size[0], 1), 0.2), 5)
