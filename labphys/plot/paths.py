@@ -20,6 +20,7 @@ Subject = Runs | Board | Scenario
 _GAP = 0.25  # Between two boards, as a share of the room for one.
 _CLEAR = "rgba(0,0,0,0)"
 _CONTOURS = 6
+_SMALL = 0.05  # A sheet under this share of the board's width gets no contours.
 _PLAN = np.eye(3)[:2]
 
 
@@ -85,7 +86,9 @@ def _from_above(board: Board, s: Scenario | None) -> list[Spec]:
             ink = color if shape.material else style.GREY
             add([outline.border], "walls", ink, ink)
         elif shape.build == "sheet":
-            add([*outline.rims, *outline.contours(_CONTOURS)], "surfaces", style.darker(color), "")
+            is_large = np.ptp(shape.bounds[:2]) > _SMALL * survey.corners[:, 0].max()
+            contours = list(outline.contours(_CONTOURS)) if is_large else []
+            add(outline.rims + contours, "surfaces", style.darker(color), "")
         elif outline.grid[..., 2].any():
             add(
                 [outline.border],

@@ -80,10 +80,12 @@ def _board_traces(board: Board, s: Scenario | None, low: Floats, high: Floats) -
     for shape in shapes:
         outline = shape.outline(sides)
         grid = outline.grid
-        if shape.build in ("flooring", "opening"):
-            share = (floors.index(shape) + 1) / len(floors) if shape.build == "flooring" else 1.3
-            grid = _on_terrain(board, _finer(grid) if board.bumps else grid, share * layer)
+        if shape.build == "flooring":
+            lift = layer * (floors.index(shape) + 1) / len(floors)
+            grid = _on_terrain(board, _finer(grid) if board.bumps else grid, lift)
             edges.append(grid[-1])
+        elif shape.build == "opening":
+            grid = np.add(grid, (0, 0, 1.3 * layer))
         edges += outline.rims if shape.build == "sheet" else []
         groups.setdefault((shape.build, style.surface_colour(shape, s)), []).append(grid)
     traces += [
