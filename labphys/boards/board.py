@@ -16,7 +16,7 @@ from ..checks import InputError, checked
 from ..materials.properties import Material
 from . import validation
 from .curve import JOINT
-from .lengths import LARGEST, Extent, Extents, Pair, times
+from .lengths import Extent, Extents, Pair, times
 from .setup import Setup
 from .shapes import Bump, Fence, Goal, Hole, Shape, Wall
 
@@ -222,7 +222,7 @@ def load_board(source: files.Source) -> Board:
 def board_from(document: Any, name: str) -> Board:
     if not isinstance(document, dict):
         raise InputError(f'{name} must hold one object, such as {{"size": [0.3, 0.6]}}.')
-    unit = checks.number(f"{name}: unit", document.get("unit", 1), 1e-6, LARGEST, "m")
+    unit = checks.from_document(Extent, document.get("unit", 1), f"{name}: unit")
     entries = {k: v for k, v in document.items() if k != "unit" and (v is not None or k == "size")}
     try:
         board = checks.from_document(Board, entries, name)

@@ -115,6 +115,21 @@ def test_the_tab_has_the_work_when_the_server_is_gone(page, serve):
     assert PLAY in taken.namelist()
 
 
+def test_an_edit_that_is_saved_during_a_slow_download_is_in_it(page, server):
+    (server.folder / "film.mp4").write_bytes(b"film")
+    page.route("**/files/film.mp4", lambda request: request.abort())
+    notebook = Notebook(page, server.url, server.write_notebook("1"))
+    write(page, "Typed just now")
+
+    def save_meanwhile(request):
+        notebook.command("docmanager:save")
+        request.continue_()
+
+    page.route("**/files/film.mp4", save_meanwhile)
+    taken = download(page, from_the_menu(page, "Download my work"))
+    assert any(b"Typed just now" in taken.read(name) for name in taken.namelist())
+
+
 def test_a_damaged_zip_is_named(page, server, tmp_path):
     Notebook(page, server.url, RACE)
     (tmp_path / "work.zip").write_bytes(b"PK\x03\x04" + bytes(99))

@@ -54,10 +54,11 @@ function activate(app) {
     const [folder, dialog] = [currentFolder(), openDialog("Download my work")];
     // Leaving a game pauses it, and the kernel saves the attempt before it says so.
     for (let waited = 0; isPlaying() && waited < PAUSE_WAIT; waited += 50) await sleep(50);
+    // Before the folder is listed: an autosave during a long download would fall between the two.
+    const unsavedFirst = (await documentsIn(folder, "read")).sort((a, b) => b.unsaved - a.unsaved);
     const answered = await mirror(folder).update(dialog.progress);
     const { files, leftOut } = mirror(folder).contents();
     const texts = new Map();
-    const unsavedFirst = (await documentsIn(folder, "read")).sort((a, b) => b.unsaved - a.unsaved);
     for (const { name, text, unsaved } of unsavedFirst) {
       if (!unsaved && ((answered && !leftOut[name]) || texts.has(name))) continue;
       const clashes = texts.has(name) && texts.get(name) !== text;
