@@ -8,7 +8,7 @@ import numpy as np
 
 from ..checks import InputError
 from .lengths import Pair
-from .shapes import Bump, Fence, Goal, Hole, Shape, Wall
+from .shapes import Bump, Fence, Goal, Hole, Shape, Turntable, Wall
 
 _SLACK = 1e-9  # m, for rounding in typed coordinates.
 _STEEPEST = 45.0  # degrees
@@ -52,6 +52,15 @@ def check_layout(size: Pair, entries: Mapping[str, Shape], start: Pair, goal: Go
             if _covers(bumps[entry], rims[j]):
                 raise InputError(
                     f"{entry} lies over {names[j]}, whose rim must be flat. Move one of them."
+                )
+    moving = {entry: shape for entry, shape in entries.items() if shape.moves}
+    names, floors = list(moving), list(moving.values())
+    for entry, (_, others) in zip(bumps, _overlaps(list(bumps.values()), floors), strict=True):
+        for j in others:
+            if _covers(bumps[entry], floors[j]):
+                raise InputError(
+                    f"{names[j]} moves, so it must be flat, and it lies over {entry}. "
+                    "Move one of them."
                 )
 
 
@@ -102,9 +111,7 @@ def check_fits_ball(reliefs: Sequence[Relief], radius: float) -> None:
             )
 
 
-def _overlaps(
-    these: Sequence[Hole | Bump], those: Sequence[Hole | Bump]
-) -> Iterator[tuple[int, list[int]]]:
+def _overlaps(these: Sequence[Shape], those: Sequence[Shape]) -> Iterator[tuple[int, list[int]]]:
     """For each of `these`, which of `those` have a bounding box that overlaps its own."""
     lefts, rights, bottoms, tops = np.reshape([other.bounds for other in those], (-1, 4)).T.copy()
     for index, (left, right, bottom, top) in enumerate(each.bounds for each in these):
@@ -112,8 +119,14 @@ def _overlaps(
         yield index, np.flatnonzero(near).tolist()
 
 
-def _covers(bump: Bump, hole: Hole) -> bool:
-    rim = complex(*hole.center) + hole.radius * np.exp(2j * np.pi * np.arange(360) / 360)
-    offset = rim - complex(*bump.center)
+def _covers(bump: Bump, flat: Shape) -> bool:
+    """Whether a bump reaches into a hole, a turntable or a patch."""
+    if isinstance(flat, Hole | Turntable):
+        if math.dist(bump.center, flat.center) < flat.radius:
+            return True
+        border = complex(*flat.center) + flat.radius * np.exp(2j * np.pi * np.arange(360) / 360)
+    else:
+        border = np.clip(bump.center, flat.bounds[::2], flat.bounds[1::2]) @ (1, 1j)
+    offset = border - complex(*bump.center)
     reach = np.hypot(offset.real / bump.radii[0], offset.imag / bump.radii[1])
-    return bool(reach.min() < 1 - _SLACK) or math.dist(bump.center, hole.center) < hole.radius
+    return bool(reach.min() < 1 - _SLACK)

@@ -109,7 +109,7 @@ def _advance_split(world: World, sample: Sample, step_end: float) -> None:
     if sim.time == 0.0:
         sim.tally.top_speed = length(sim.body.velocity)
         meet_surfaces(world)
-        judge(world)
+        judge(sim, contacts)
 
     if sim.asleep:
         h = sim.time_left
@@ -126,4 +126,4 @@ def _advance_split(world: World, sample: Sample, step_end: float) -> None:
     tally(sim, sample)
     if not sim.asleep:
         meet_surfaces(world)
-    judge(world)
+    judge(sim, contacts)

@@ -3,25 +3,25 @@
 import math
 
 from .jit.compiler import inlined, leading
+from .jit.records import Rows
 from .jit.vector import square
-from .types import EDGE, GOAL, HOLE, World
+from .types import EDGE, GOAL, HOLE, Contact, Simulation
 
 _CLOCK_ROUNDING = 1e-9  # s
 
 
 @inlined
-def _touches_floor(world: World) -> bool:
-    for contact in leading(world.contacts, world.simulation[0].contact_count):
-        if contact.touching and world.features[contact.here.feature].is_floor:
+def _touches_floor(contacts: Rows[Contact]) -> bool:
+    for contact in contacts:
+        if contact.touching and contact.here.is_floor:
             return True
     return False
 
 
 @inlined
-def judge(world: World) -> None:
-    sim, ground = world.simulation[0], world.features[world.contacts[0].here.feature]
+def judge(sim: Simulation, contacts: Rows[Contact]) -> None:
     layout, centre, radius = sim.layout, sim.body.position, sim.model.radius
-    if not ground.is_floor:  # Over a hole or past the edge. A deep dip is neither.
+    if not contacts[0].here.is_floor:  # Over a hole or past the edge. A deep dip is neither.
         out_x = max(-centre.x, centre.x - layout.width, 0.0)
         out_y = max(-centre.y, centre.y - layout.height, 0.0)
         if out_x * out_x + out_y * out_y > radius * radius:
@@ -33,7 +33,7 @@ def judge(world: World) -> None:
     if (
         layout.goal_reach >= 0.0
         and dx * dx + dy * dy <= layout.goal_reach * layout.goal_reach
-        and _touches_floor(world)
+        and _touches_floor(leading(contacts, sim.contact_count))
         and square(sim.body.velocity) < layout.goal_speed * layout.goal_speed
     ):
         sim.goal_since = min(sim.goal_since, sim.time)

@@ -6,7 +6,7 @@ from . import tolerances
 from .collision.manifolds import hide_seams, is_shut, probe
 from .collision.neighbours import cell_span, gather_neighbours
 from .dynamics.borders import feel_surface
-from .jit.compiler import entry, inlined, leading
+from .jit.compiler import copy, entry, leading, spliced
 from .jit.vector import UP, Vec
 from .types import BUMP, World
 
@@ -14,20 +14,13 @@ _ITERATIONS = 60  # Newton's method reaches rounding in three or four, but a gra
 _LEAST_DROP = 0.05  # radii. It cannot miss an edge by more than a start may overlap one.
 
 
-@inlined
-def _move_to(world: World, z: float) -> None:
-    body = world.simulation[0].body
-    body.position = Vec(body.position.x, body.position.y, z)
-    gather_neighbours(world)
-
-
-@inlined
+@spliced
 def _height_on_ground(world: World) -> float:
     """Over a hole, it is the height at which the ball would roll onto it."""
     centre, ground = world.simulation[0].body.position, world.contacts[0]
     for _ in range(_ITERATIONS):
-        ground.here = probe(world, 0, centre)
-        if not world.features[ground.here.feature].is_floor:
+        copy(ground.here, probe(world, 0, centre))
+        if not ground.here.is_floor:
             break
         centre = centre - (ground.here.gap / ground.here.normal.z) * UP
         if abs(ground.here.gap) < tolerances.LEVEL:
@@ -35,20 +28,19 @@ def _height_on_ground(world: World) -> float:
     return centre.z
 
 
-@inlined
+@spliced
 def _clearance(world: World) -> tuple[float, float]:
     """The least gap to a sheet below the ball, and the least fall to one's tangent plane."""
     sim = world.simulation[0]
     gap, fall = tolerances.SKIN * sim.model.radius, math.inf
     for index in range(1, sim.contact_count):
         here = world.contacts[index].here
-        feature = world.features[here.feature]
-        if feature.is_floor and here.normal.z > tolerances.FLUSH:
+        if here.is_floor and here.normal.z > tolerances.FLUSH:
             gap, fall = min(gap, here.gap), min(fall, here.gap / here.normal.z)
     return gap, fall
 
 
-@inlined
+@spliced
 def _lower(world: World) -> None:
     """Let the ball down from above everything, onto the first sheet, or else the ground."""
     sim = world.simulation[0]
@@ -61,7 +53,8 @@ def _lower(world: World) -> None:
             z = max(z, feature.height + radius)
     clear, tries = z, 0
     while tries < _ITERATIONS:
-        _move_to(world, z)
+        sim.body.position = Vec(sim.body.position.x, sim.body.position.y, z)
+        gather_neighbours(world)
         gap, fall = _clearance(world)
         if tries == 0 and gap >= -tolerances.LEVEL:
             if z == lowest:
@@ -75,7 +68,7 @@ def _lower(world: World) -> None:
             tries += 1
 
 
-@inlined
+@spliced
 def _choose_pass(world: World) -> None:
     """A ball that starts inside one pass of a curve that crosses itself is on the other."""
     sim = world.simulation[0]
@@ -97,16 +90,16 @@ def place(world: World, on_floor: bool) -> int:
     gather_neighbours(world)
     if on_floor:
         _lower(world)
-    ground.here = probe(world, 0, sim.body.position)
+    copy(ground.here, probe(world, 0, sim.body.position))
     contacts = leading(world.contacts, sim.contact_count)
     for contact in contacts:
         feel_surface(world, contact)
     sim.pass_entry = -1
     _choose_pass(world)
     for contact in contacts:
-        contact.ahead = contact.here
+        copy(contact.ahead, contact.here)
         contact.ahead.hidden |= is_shut(sim, world.features[contact.here.feature])
     hide_seams(sim, contacts)
     for contact in contacts:
-        contact.here = contact.ahead
+        copy(contact.here, contact.ahead)
     return sim.contact_count

@@ -4,7 +4,7 @@ from . import tolerances
 from .dynamics.energy import potential_energy
 from .dynamics.laws import slip_at
 from .dynamics.solver import is_loaded
-from .jit.compiler import inlined
+from .jit.compiler import copy, inlined
 from .jit.records import Rows
 from .jit.vector import ZERO, Vec, length, square
 from .types import AIRBORNE, REST, ROLLING, SLIDING, Contact, Sample, Simulation
@@ -13,7 +13,8 @@ from .types import AIRBORNE, REST, ROLLING, SLIDING, Contact, Sample, Simulation
 @inlined
 def record_state(sample: Sample, sim: Simulation) -> None:
     sample.t, sample.tilt_x, sample.tilt_y = sim.time, sim.tilt_x, sim.tilt_y
-    sample.body, sample.ledger = sim.body, sim.ledger
+    copy(sample.body, sim.body)
+    copy(sample.ledger, sim.ledger)
     sample.potential = potential_energy(sim)
 
 

@@ -32,7 +32,7 @@ def autopilot_tilt(world: World) -> tuple[float, float]:
     drag = point.resistance_per_speed + point.resistance_per_speed_squared * length(rolling)
     creep = min(_CREEP, point.speed) if point.speed > 0.0 else _CREEP
     losses = drag * rolling + point.resistance * capped((1.0 / creep) * (wanted - point.flow), 1.0)
-    normal = floor.normal if world.features[floor.feature].is_floor else UP
+    normal = floor.normal if floor.is_floor else UP
     uphill = Vec(-normal.x, -normal.y, 0.0)
     lean = (1.0 / model.gravity) * ((1.0 + model.k) * acceleration + losses) + uphill
     lean = capped(lean, pilot.steepest)

@@ -11,6 +11,10 @@ TOUCH = 2e-8  # m
 TOUCH_IN_RADII = 2e-6  # The same for a small ball.
 CLOSED = 1e-4  # touches. A smaller gap under a ridden contact is left alone.
 SHARPEST_TURN = 0.03  # rad. A step in which a loaded contact's normal turns further is halved.
+# An arc is exact, so the ball follows it closely: the energy's error is about a quarter of the square
+# of a split's turn. A finer step is split as often, so that the error still falls with its square.
+ARC_TURN = 0.002  # rad, at the usual substeps.
+ARC_SPLITS = 16  # The most that this makes of a step.
 KINK = 64.0  # touches. A step that misses a surface by more met a kink in it, and is halved.
 OVERLAP = 1e-3  # radii. A start may be this far inside a surface, as a rounded position is.
 FLUSH = (
@@ -21,6 +25,7 @@ GRAZING = 0.02  # rad. A surface whose normal is further from another's is no co
 LEAD = 0.01  # radii. A continuation falls away from the ball at least as a circle twice this size.
 BORDER = 1e-7  # radii. How far past the border between two faces a step may end.
 BORDERS_PER_STEP = 32  # A ball that trembles on a border is then left to cross it within a step.
+HANDOVERS = 8  # Tries at one step, after which it keeps to the surfaces that it has.
 SEATED = 2e-4  # radii. This near the axis of a narrow ring, the ball rests on its seats.
 RING = 2e-3  # radii. A smaller ring is a point.
 NARROW = 1.01  # radii. A larger one has no seats.

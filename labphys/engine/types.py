@@ -51,6 +51,7 @@ class Model(Record):
     bed: Bed
     substeps: int
     touch: float  # m
+    step: float  # s
     duration: float
     # Reciprocals and sums that the solver would otherwise compute at every contact.
     inverse_k: float
@@ -150,6 +151,7 @@ class Manifold(Record):
     normal: Vec
     feature: int
     face: int
+    is_floor: bool
     hidden: bool  # Another contact stands in for this one, or it is on another pass.
 
 
@@ -203,9 +205,10 @@ class Contact(Record):
     touching: bool
     sliding: bool
     was_sliding: bool
-    felt: int  # The feature that the next five describe.
+    felt: int  # The feature that the next six describe.
     surface: int
     material: Material
+    is_arc: bool
     is_driven: bool
     drive: Vec  # The surface's velocity under the ball.
     drive_spin: float

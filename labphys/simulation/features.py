@@ -1,6 +1,7 @@
 """A board's shapes as the engine's features. A new kind of shape is one function here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from .pieces import Pieces, cut
 from .scenario import SURFACE_ROLES, surface_name
 
 MOST_FEATURES = 200_000
+_SEAM = 1e-9  # m. Walls this close are one wall.
 _BORE = Curve([(0, 0), (0, -100)])
 _Packed = tuple[Any, Pieces | None]
 
@@ -93,6 +95,23 @@ _PACKERS: dict[type, Callable[[Any, float], _Packed]] = {
 }
 
 
+def _joined(walls: Sequence[Wall]) -> list[tuple[int, Wall]]:
+    """Like walls that run on in one line become one, so that steps need not end at their seams."""
+    entries = list(enumerate(walls))
+    for along, across in ("xy", "yx"):
+        lines: dict[Any, list[tuple[int, Wall]]] = {}
+        for entry, wall in sorted(entries, key=lambda each: getattr(each[1], along)):
+            line = lines.setdefault((getattr(wall, across), wall.height, wall.material), [])
+            start, end = getattr(wall, along)
+            if line and start <= (so_far := getattr(line[-1][1], along))[1] + _SEAM:
+                longer = {along: (so_far[0], max(so_far[1], end))}
+                line[-1] = line[-1][0], replace(line[-1][1], **longer)
+            else:
+                line.append((entry, wall))
+        entries = [each for line in lines.values() for each in line]
+    return sorted(entries, key=lambda each: each[0])
+
+
 def features_of(board: Board, radius: float) -> tuple[Any, NDArray[np.float64]]:
     """The features for a ball of this radius, and the table of their splines' cubics."""
     surfaces = {name: index for index, name in enumerate([*SURFACE_ROLES, *board.materials])}
@@ -100,7 +119,8 @@ def features_of(board: Board, radius: float) -> tuple[Any, NDArray[np.float64]]:
     ground = _features(2, engine.BOX, (0, width, 0, height), entry=-1, is_floor=(True, False))
     ground["surface"] = surfaces["floor"], surfaces["rim"]
     blocks, tables, count, cubics = [ground], [np.zeros((0, 8))], len(ground), 0
-    for entry, shape in enumerate(board.everything):
+    others = list(enumerate(board.everything))[len(board.walls) :]
+    for entry, shape in [*_joined(board.walls), *others]:
         try:
             rows, pieces = _PACKERS[type(shape)](shape, radius)
         except InputError as error:

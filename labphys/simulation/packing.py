@@ -61,7 +61,7 @@ def air_drag(s: Scenario) -> float:
     return 0.5 * s.air.density * s.air.drag_coefficient * math.pi * s.ball.radius**2 / s.ball.mass
 
 
-def _model(s: Scenario, substeps: int, duration: float) -> tuple[Any, ...]:
+def _model(s: Scenario, surfaces: list[Surface], substeps: int, duration: float) -> tuple[Any, ...]:
     ball = s.ball
     touch = min(tolerances.TOUCH, tolerances.TOUCH_IN_RADII * ball.radius)
     return engine.Model.row(
@@ -73,10 +73,11 @@ def _model(s: Scenario, substeps: int, duration: float) -> tuple[Any, ...]:
         bed=_bed(s),
         substeps=substeps,
         touch=touch * min(1.0, tolerances.SUBSTEPS / substeps) ** 2,
+        step=1 / (tolerances.TICK_RATE * substeps),
         duration=duration,
         inverse_k=1 / ball.k,
         rolling_share=1 / (1 + ball.k),
-        friction_gain=(1 + 1 / ball.k) * max(each.mu_s for each in s.surfaces.values()),
+        friction_gain=(1 + 1 / ball.k) * max(each.mu_s for each in surfaces),
     )
 
 
@@ -102,10 +103,10 @@ def _board(board: Board, radius: float) -> _PackedBoard:
 def pack(scenario: Scenario, substeps: int, duration: float) -> engine.World:
     """A fresh world, with the ball not yet placed."""
     layout, features, cubics, grid = _board(scenario.board, scenario.ball.radius)
-    simulation = engine.Simulation.zeros(1)
-    simulation["model"][0] = _model(scenario, substeps, duration)
+    simulation, surfaces = engine.Simulation.zeros(1), list(scenario.surfaces.values())
+    simulation["model"][0] = _model(scenario, surfaces, substeps, duration)
     simulation["layout"] = layout
-    materials = [_material(scenario.ball, surface) for surface in scenario.surfaces.values()]
+    materials = [_material(scenario.ball, surface) for surface in surfaces]
     return engine.World(
         simulation=simulation,
         # A contact that is being ridden is always among its cell's features.

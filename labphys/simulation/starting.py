@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..boards.board import Board
 from ..checks import InputError
 from ..engine.jit.vector import UP, ZERO, Vec, cross, dot, length
 from ..engine.placing import place
 from ..engine.tolerances import OVERLAP
-from ..engine.types import GROUND, World
+from ..engine.types import BOX, World
 from .scenario import Scenario
 from .state import FASTEST, State
 
@@ -62,19 +63,28 @@ def _touches(scenario: Scenario, position: Any, near: Any, world: Any) -> list[_
     """What the ball touches. It may be inside nothing."""
     radius, touches = scenario.ball.radius, []
     for here, drive in zip(near["here"].tolist(), near["drive"].tolist(), strict=True):
-        gap, normal, index, _, hidden = here
+        gap, normal, index, _, is_floor, hidden = here
         if hidden or gap > OVERLAP * radius:
             continue
-        feature = world.features[index]
         if gap < -OVERLAP * radius:
-            is_ground = index == near["here"]["feature"][0] or index == GROUND
-            what = "the floor" if is_ground else scenario.board.entry_of(feature["entry"])
+            is_ground = index == near["here"]["feature"][0]
+            what = "the floor" if is_ground else _entry(scenario.board, world, index)
             raise InputError(
                 f"The start {position} puts the ball inside {what}. Keep its centre at least "
                 f"one radius ({radius:g} m) away, with start=lp.State(position=…)."
             )
-        touches.append(_Touch(Vec(*normal.tolist()), Vec(*drive), bool(feature["is_floor"])))
+        touches.append(_Touch(Vec(*normal.tolist()), Vec(*drive), is_floor))
     return touches
+
+
+def _entry(board: Board, world: Any, index: int) -> str:
+    """A box may be several walls that have been joined, so it is named for the nearest."""
+    if world.features[index]["kind"] != BOX:
+        return board.entry_of(world.features[index]["entry"])
+    centre = world.simulation[0]["body"]["position"]
+    corners = np.array([(wall.x, wall.y, (-math.inf, wall.height)) for wall in board.walls])
+    nearest = centre.clip(corners[..., 0], corners[..., 1])
+    return board.entry_of(int(np.square(nearest - centre).sum(axis=1).argmin()))
 
 
 def _velocity(given: tuple[float, ...], touches: list[_Touch]) -> Vec:

@@ -45,4 +45,4 @@ def measure_ground(found: Manifold, world: World, centre: Vec, guess: Vec) -> No
         measure(found, features[owner], world.cubics, world.contacts[0], centre, radius)
     else:
         found.gap, found.normal = dot(centre - point, normal) - radius, normal
-        found.feature, found.face, found.hidden = owner, 0, False
+        found.feature, found.face, found.is_floor, found.hidden = owner, 0, True, False

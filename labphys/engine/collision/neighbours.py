@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import tolerances
-from ..jit.compiler import compiled, inlined
+from ..jit.compiler import copy, inlined, spliced
 from ..jit.records import Integers
 from ..jit.vector import ZERO, clamp, square
 from ..types import BUMP, SLAB, World
@@ -55,7 +55,7 @@ def index_features(features: Any, width: float, height: float, radius: float) ->
     return Grid(cell, columns, rows, starts, members, int(contacts.max()))
 
 
-@inlined
+@spliced
 def has_left_neighbours(world: World) -> bool:
     """Whether the next step could reach something that is not being tracked."""
     sim = world.simulation[0]
@@ -63,7 +63,7 @@ def has_left_neighbours(world: World) -> bool:
     return square(sim.body.position - sim.anchor) > leeway * leeway
 
 
-@inlined
+@spliced
 def cell_span(world: World) -> tuple[int, int]:
     """The part of `cell_features` that is listed for the ball's place."""
     layout, centre = world.simulation[0].layout, world.simulation[0].body.position
@@ -72,7 +72,7 @@ def cell_span(world: World) -> tuple[int, int]:
     return world.cell_starts[cell], world.cell_starts[cell + 1]
 
 
-@compiled
+@inlined
 def gather_neighbours(world: World) -> None:
     """Track the features near the ball. Contacts that it is riding keep their state."""
     sim, contacts = world.simulation[0], world.contacts
@@ -81,7 +81,7 @@ def gather_neighbours(world: World) -> None:
     for index in range(1, sim.contact_count):
         if contacts[index].touching:
             if index > kept:
-                contacts[kept] = contacts[index]
+                copy(contacts[kept], contacts[index])
             kept += 1
     sim.anchor, sim.contact_count, sim.relief_count = centre, kept, 0
 

@@ -104,7 +104,7 @@ def measure(
         (point, face), found.hidden = _on_box(feature, centre), False
     else:
         point, face, found.hidden = _on_swept_profile(feature, cubics, contact, centre, radius)
-    found.feature, found.face = feature.index, face
+    found.feature, found.face, found.is_floor = feature.index, face, feature.is_floor
     x, y, z = offset = centre - point
     if z == 0.0 and (x == 0.0) != (y == 0.0):  # The side of a box: the usual case.
         side = math.copysign(1.0, x + y)

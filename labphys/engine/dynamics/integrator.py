@@ -6,14 +6,14 @@ the impact, so the flights before and after it are whole steps too. So is one th
 """
 
 from .. import tolerances
-from ..collision.manifolds import hide_seams, look_ahead
+from ..collision.manifolds import look_ahead
 from ..jit.compiler import inlined, leading, spliced
 from ..jit.records import Rows
 from ..jit.vector import Vec, length, rotated, square
 from ..recording import record_forces
 from ..types import Contact, Sample, Simulation, Velocities, World
 from . import tracking
-from .borders import crosses_border, hand_over, time_of_border
+from .borders import is_at_joint, pass_joint
 from .energy import book_air, book_contact
 from .laws import air_impulse
 from .solver import prepare, solve, store, warm_start
@@ -59,24 +59,13 @@ def _kick(
     return solve(sim, contacts, before.velocity + dt * sim.gravity, before.spin, dt, tolerance)
 
 
-@inlined
-def _find_joints(sim: Simulation, contacts: Rows[Contact]) -> tuple[bool, bool]:
-    """Whether the drift being tried crosses a border, and whether a free surface is in reach."""
-    at_border = at_joint = False
-    for contact in contacts:
-        at_border |= crosses_border(sim, contact)
-        if not contact.touching:
-            at_joint |= min(contact.here.gap, contact.ahead.gap) <= sim.model.touch
-    return at_border, at_joint
-
-
 @spliced
 def _first_kick(world: World, start: Velocities, h: float) -> tuple[float, Vec, Velocities]:
     """Try the kick until its drift stays on the touched surfaces and out of the others.
 
     Returns the step that allows this, the air's impulse, and the velocities for the drift.
     """
-    sim, corrections, handovers = world.simulation[0], 0, 0
+    sim, corrections, joints = world.simulation[0], 0, 0
     contacts: Rows[Contact] = leading(world.contacts, sim.contact_count)
     while True:
         if corrections == 0:
@@ -84,17 +73,11 @@ def _first_kick(world: World, start: Velocities, h: float) -> tuple[float, Vec, 
         air = air_impulse(sim.model, start.velocity, 0.5 * h)
         middle = _kick(sim, contacts, Velocities(start.velocity + air, start.spin), start, 0.5 * h)
         look_ahead(world, sim.body.position + h * middle.velocity, h)
-        at_border, at_joint = _find_joints(sim, contacts)
-        if at_border and sim.borders < tolerances.BORDERS_PER_STEP:
-            border = time_of_border(world, middle.velocity, h)
-            if border < h:
-                h, corrections, sim.borders = border, 0, sim.borders + 1
+        if is_at_joint(sim, contacts):
+            h, stands = pass_joint(world, middle.velocity, h, joints < tolerances.HANDOVERS)
+            if not stands:
+                corrections, joints = 0, joints + 1
                 continue
-        if at_joint:
-            if handovers < tolerances.CORRECTIONS and hand_over(world, contacts):
-                corrections, handovers = 0, handovers + 1
-                continue
-            hide_seams(sim, contacts)
         shorter, error = tracking.check_drift(sim, contacts, h)
         if h <= sim.shortest or (shorter == h and error <= 1.0):
             sim.longest = min(1.0, tolerances.RECOVERY * max(sim.longest, sim.shortest))

@@ -3,9 +3,9 @@
 import math
 
 from .. import tolerances
-from ..jit.compiler import inlined, leading
+from ..jit.compiler import copy, inlined, leading
 from ..jit.records import Rows
-from ..jit.vector import UP, ZERO, Vec, cross, dot, square, tangential
+from ..jit.vector import UP, ZERO, Vec, cross, dot, length, square, tangential
 from ..types import Contact, Model, Simulation, World
 from .borders import feel_surface
 from .impact import collide
@@ -100,6 +100,13 @@ def check_drift(sim: Simulation, contacts: Rows[Contact], h: float) -> tuple[flo
 
 
 @inlined
+def _follow_arc(sim: Simulation, rate: float) -> None:
+    """Shorten the next split to suit a normal that turns at this `rate`."""
+    splits = rate / (tolerances.ARC_TURN * tolerances.TICK_RATE * tolerances.SUBSTEPS)
+    sim.longest = min(sim.longest, sim.model.step / min(splits, tolerances.ARC_SPLITS))
+
+
+@inlined
 def carry_contacts(sim: Simulation, contacts: Rows[Contact], velocity: Vec, h: float) -> None:
     """Make the manifolds ahead the manifolds here, and turn the impulses with them."""
     for contact in contacts:
@@ -115,11 +122,12 @@ def carry_contacts(sim: Simulation, contacts: Rows[Contact], velocity: Vec, h: f
             clear_biases(contact)
             if square(turned) > 0.0:
                 contact.normal_rate = (1.0 / h) * turned
+                if contact.is_arc:
+                    _follow_arc(sim, length(contact.normal_rate))
                 j.friction = tangential(j.friction, ahead.normal)
                 j.rolling = tangential(j.rolling, ahead.normal)
                 j.sand = tangential(j.sand, ahead.normal)
-        here.gap, here.normal = ahead.gap, ahead.normal  # Faster than copying the record.
-        here.feature, here.face, here.hidden = ahead.feature, ahead.face, ahead.hidden
+        copy(here, ahead)
 
 
 @inlined

@@ -91,6 +91,22 @@ def _shorten(_: Any, rows: Any, count: Any) -> Any:
 leading: Any = (lambda rows, count: rows[:count]) if config.DISABLE_JIT else intrinsic(_shorten)
 
 
+def _copy_bytes(_: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, given: Any) -> None:
+        cgutils.raw_memcpy(builder, *given, context.get_constant(types.intp, target.size), 1, 8)
+
+    return (types.none(target, source), emit) if target == source else None
+
+
+def _copy_fields(target: Record, source: Record) -> None:
+    for name in target.dtype.names or ():
+        setattr(target, name, getattr(source, name))
+
+
+# copy(target, source), for records. numba would assign one a byte at a time.
+copy: Any = _copy_fields if config.DISABLE_JIT else intrinsic(_copy_bytes)
+
+
 class _RecordType(types.Record):  # type: ignore[misc]
     """numba's record type, except that a field which numpy sees as an array reads as a tuple."""
 

@@ -64,9 +64,6 @@ class Rows(Generic[R]):
     def __iter__(self) -> Iterator[R]:
         return map(self._record, self._array)
 
-    def __setitem__(self, index: int, row: R) -> None:
-        self._array[index] = row._row
-
 
 def view(hint: Any, value: Any) -> Any:
     """What compiled code sees of `value`, for plain Python. Writing to it changes `value`."""
