@@ -16,14 +16,15 @@ G, R = 9.81, 0.0075
 SOLREFS = [f"{time} {damping}" for time in (0.0021, 0.004, 0.02) for damping in (1, 0.3, 0.05)]
 SOLREFS += [f"-{stiffness:g} -{damping}" for stiffness in (2e5, 1e6) for damping in (0, 100, 300)]
 SOLIMPS = ["0.9 0.95 0.001", "0.95 0.99 0.001", "0.999 0.9999 0.001"]
+FACETS = (90, 360, 1440)  # In a whole circle.
 
 
-def both(s, tilt, duration, start, measure, expected):
+def both(s, tilt, duration, start, measure, expected, shapes=("",)):
     """`measure` takes positions, velocities and spins, a row for each moment."""
     samples = lp.simulate(s, tilt, duration, start).samples
     ours = [samples[[v + axis for axis in "xyz"]].to_numpy() for v in ("", "v", "w")]
     tilts, theirs = np.tile(np.array(tilt, float), (round(240 * duration), 1)), []
-    for settings in itertools.product(SOLREFS, SOLIMPS):
+    for settings in itertools.product(SOLREFS, SOLIMPS, shapes):
         rows = peer.prepare(peer.build(s, *settings), s, tilts, *(part[0] for part in ours))()
         theirs.append(measure(rows[:, 1:4], rows[:, 8:11], rows[:, 11:14]))
     best = min(theirs, key=lambda value: abs(value - expected))
@@ -41,13 +42,38 @@ def slope(floor, degrees, share):
     return both(on(lp.boards.plane(), floor), (degrees, 0), 1, lp.State(), measure, share)
 
 
-def dip():
-    def kept(r, v, w):
+def energy_kept(lowest):
+    def measure(r, v, w):
         kinetic = 0.5 * (v**2).sum(axis=1) + 0.2 * R**2 * (w**2).sum(axis=1)
-        energy = kinetic + G * (r[:, 2] - (R - 0.005))
+        energy = kinetic + G * (r[:, 2] - R - lowest)
         return energy[-1] / energy[0]
 
-    return both(on(lp.boards.dip()), (0, 0), 10, lp.State(), kept, 1)
+    return measure
+
+
+def dip():
+    return both(on(lp.boards.dip()), (0, 0), 10, lp.State(), energy_kept(-0.005), 1)
+
+
+def inside_circle(shape, radius, start, duration):
+    """The circle's lowest point is 0.1 m above the floor, so that only it is touched."""
+    s = on(lp.Board((1, 1), shapes=[shape])).vary({"floor.mu_s": 1, "floor.mu_k": 1})
+    centre = np.array([0.5, 0.5, 0.1 + radius])
+    shapes = [peer.facets(centre, radius, np.arange(n) * 2 * np.pi / n) for n in FACETS]
+
+    return both(s, (0, 0), duration, start, energy_kept(0.1), 1, shapes)
+
+
+def bowl():
+    shape = lp.Revolved(lp.Curve.arc((0, 0.3), 0.2, 270, 360), (0.5, 0.5))
+    return inside_circle(shape, 0.2, lp.State((0.5 - (0.2 - R) * math.sin(math.pi / 4.5), 0.5)), 5)
+
+
+def loop():
+    """With the energy of a release from four radii up, for about one turn."""
+    shape = lp.Extruded(lp.Curve.arc((0.5, 0.2), 0.1, -90, 270), y=(0, 1))
+    speed = math.sqrt(10 / 7 * G * 4 * (0.1 - R))
+    return inside_circle(shape, 0.1, lp.State((0.5, 0.5, 0.1 + R), (speed, 0), "rolling"), 0.3)
 
 
 def wall(speeds):
@@ -78,6 +104,8 @@ rows = [
     ["Ice at 5.5°, which only μs can grip: a/(g sin θ)", *slope("ice", 5.5, 5 / 7)],
     ["Sliding down ice at 20°: a/(g sin θ)", *slope("ice", 20, 1 - 0.025 / math.tan(math.pi / 9))],
     ["Energy left after 10 s in a dip", *dip()],
+    ["Energy left after 5 s in a bowl, from 40°", *bowl()],
+    ["Energy left after once round a loop", *loop()],
     ["The worst restitution at a wall, 0.2 to 2 m/s", *wall([0.2, 1, 2])],
     ["The same at 20 m/s; −1 is through the wall", *wall([20])],
 ]

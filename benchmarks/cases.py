@@ -24,6 +24,14 @@ def endless_maze(terrain):
     return lp.Scenario(board=replace(maze, holes=(), goal=None, bumps=maze.bumps * terrain))
 
 
+def long_track(make):
+    """A wavy valley of 1,000 points, 2 m long, in which an ideal ball swings for ever."""
+    x = np.linspace(0, 2, 1000)
+    z = 0.02 + 0.25 * (x - 1) ** 2 + 0.004 * np.sin(2 * np.pi * x / 0.4)
+    sheet = lp.Extruded(make(np.column_stack([x, z])), y=(0, 0.2))
+    return lp.Board((2, 0.2), shapes=[sheet], start=(0.4, 0.1))
+
+
 def seconds_for(work, repeats=5):
     """The median time of `work`, after one call to warm it up."""
     work()

@@ -21,7 +21,22 @@ def _floor(board):
     return asset, geom, (heights - low) / span
 
 
-def build(s, solref="0.0021 1", solimp="0.95 0.99 0.001"):
+def facets(centre, radius, angles):
+    """The inside of a circle in the plane y = centre[1], as boxes that touch it at these angles.
+
+    MuJoCo collides convex shapes only. A ball in that plane meets a bowl just as it does this.
+    """
+    half = radius * np.tan((angles[1] - angles[0]) / 2)
+    places = centre + (radius + 0.01) * np.column_stack(
+        [np.sin(angles), 0 * angles, -np.cos(angles)]
+    )
+    return "".join(
+        f'<geom type="box" pos="{x} {y} {z}" size="{half} 0.05 0.01" euler="0 {-np.degrees(a)} 0"/>'
+        for (x, y, z), a in zip(places, angles, strict=True)
+    )
+
+
+def build(s, solref="0.0021 1", solimp="0.95 0.99 0.001", geoms=""):
     """Newton solver, elliptic cone, floor condim 6, and every unused stage off."""
     asset, floor, heights = _floor(s.board)
     ball = s.ball
@@ -49,7 +64,7 @@ def build(s, solref="0.0021 1", solimp="0.95 0.99 0.001"):
       </default>
       <asset>{asset}</asset>
       <worldbody>
-        {floor}{walls}
+        {floor}{walls}{geoms}
         <body>
           <freejoint/>
           <inertial pos="0 0 0" mass="{ball.mass}" diaginertia="{inertia}"/>

@@ -61,8 +61,9 @@ def ramp(height: float = 0.2, slope: float = 20.0, runout: float = 0.8) -> Board
     """A straight slope that bends smoothly into the floor."""
     height = _size("height", height)
     curve, start = _descent(height, checks.number("slope", slope, 1, 70, "degrees"))
-    setup = Setup(duration=3 * math.sqrt(height / _GRAVITY) / math.sin(math.radians(slope)))
-    return _along_x("ramp", [_track(curve)], curve.end[0] + _size("runout", runout), start, setup)
+    runout, speed = _size("runout", runout), math.sqrt(10 / 7 * _GRAVITY * height)
+    setup = Setup(duration=(2 * height / math.sin(math.radians(slope)) + 0.85 * runout) / speed)
+    return _along_x("ramp", [_track(curve)], curve.end[0] + runout, start, setup)
 
 
 def table_edge(height: float = 0.4, length: float = 0.3, speed: float = 0.6) -> Board:
@@ -78,12 +79,14 @@ def table_edge(height: float = 0.4, length: float = 0.3, speed: float = 0.6) -> 
 def loop(radius: float = 0.1, height: float | None = None) -> Board:
     """A loop-the-loop. The ball starts at `height` on its ramp, by default 3.5 radii."""
     radius = _size("radius", radius, 0.04)
-    curve, start = _descent(_size("height", 3.5 * radius if height is None else height), 30)
+    height = _size("height", 3.5 * radius if height is None else height)
+    curve, start = _descent(height, 30)
     bottom, end = curve.end[0] + 1.5 * radius, curve.end[0] + 4 * radius
     curve += Curve([curve.end, (bottom, 0)]) + Curve.arc((bottom, radius), radius, -90, 270)
     curve += Curve([(bottom, 0), (end, 0)])
-    setup = Setup(duration=16 * math.sqrt(radius / _GRAVITY))
-    return _along_x("loop", [_track(curve)], end + 4 * radius, start, setup)
+    speed = math.sqrt(10 / 7 * _GRAVITY * height)
+    setup = Setup(duration=(4 * height + 14 * radius) / speed)
+    return _along_x("loop", [_track(curve)], end + 5 * radius, start, setup)
 
 
 def bowl(radius: float = 0.2, angle: float = 40.0) -> Board:
@@ -98,7 +101,7 @@ def sphere_top(radius: float = 0.15) -> Board:
     """Half a sphere, from whose top the ball rolls, slips and flies."""
     radius = _size("radius", radius)
     setup = Setup(duration=8 * math.sqrt(radius / _GRAVITY))
-    return _round("sphere top", Curve.arc((0, 0), radius, 90, 0), 6 * radius, radius / 50, setup)
+    return _round("sphere top", Curve.arc((0, 0), radius, 90, 0), 7 * radius, radius / 25, setup)
 
 
 def cycloid(radius: float = 0.1, ball_radius: float = _BALL) -> Board:
@@ -154,7 +157,7 @@ def tube(
         _size("height", height, 10 * ball_radius),
     )
     velocity = 0, checks.number("speed", speed, 0.1, 20, "m/s"), 0
-    setup = Setup(duration=1.5, height=0.8 * height, velocity=velocity, spin="rolling")
+    setup = Setup(duration=0.9, height=0.9 * height, velocity=velocity, spin="rolling")
     wall, side = Curve([(radius, 0), (radius, height)]), 2 * (radius + _MARGIN)
     return _round("tube", wall, side, radius - ball_radius, setup, ball_radius=ball_radius)
 
@@ -164,14 +167,12 @@ def funnel(radius: float = 0.3, depth: float = 0.15, throat: float = 0.035) -> B
     throat, depth = _size("throat", throat, 0.002), _size("depth", depth)
     radius = _size("radius", radius, 3 * throat)
     r, strength = np.geomspace(throat, radius, 60), depth / (1 / throat - 1 / radius)
-    curve = Curve.smooth(np.column_stack([r, 2 * throat + strength * (1 / throat - 1 / r)]))
+    curve = Curve.smooth(np.column_stack([r, throat + strength * (1 / throat - 1 / r)]))
+    curve = Curve([(throat, 0), curve.start]) + curve
     orbit, side = 0.8 * radius, 2 * (radius + _MARGIN)
-    setup = Setup(
-        duration=30, velocity=(0, math.sqrt(5 / 7 * _GRAVITY * strength / orbit)), spin="rolling"
-    )
-    return _round(
-        "funnel", curve, side, orbit, setup, holes=[Hole((side / 2, side / 2), 1.5 * throat)]
-    )
+    speed = math.sqrt(5 / 7 * _GRAVITY * strength / orbit)
+    setup = Setup(duration=90, velocity=(0, speed), spin="rolling")
+    return _round("funnel", curve, side, orbit, setup, holes=[Hole((side / 2, side / 2), throat)])
 
 
 def turntable(radius: float = 0.3, spin: float = 10.0) -> Board:
@@ -191,9 +192,9 @@ def turntable(radius: float = 0.3, spin: float = 10.0) -> Board:
 def tablecloth(length: float = 0.3, speed: float = 0.8) -> Board:
     """A cloth that is pulled from under the ball at `speed` m/s. Beyond it, the ball stops."""
     length, speed = _size("length", length, 0.1), checks.number("speed", speed, 0.05, 10, "m/s")
-    cloth = Patch((0, length), (_MARGIN, _MARGIN + _LANE), "baize", (speed, 0))
+    cloth = Patch((0, length), (_MARGIN, _MARGIN + _LANE), velocity=(speed, 0))
     return _along_x(
-        "tablecloth", [cloth], 2 * length, 0.6 * length, Setup(duration=2.5 * length / speed + 1)
+        "tablecloth", [cloth], 2 * length, 0.6 * length, Setup(duration=1.5 * length / speed + 0.6)
     )
 
 
@@ -205,7 +206,7 @@ def under_the_table(height: float = 0.4, length: float = 0.8) -> Board:
         4 * math.sqrt(_GRAVITY * height),
     )
     setup = Setup(
-        duration=5 * height / speed, height=0.7 * height, velocity=(0.35 * speed, 0, -speed)
+        duration=7.5 * height / speed, height=0.7 * height, velocity=(0.35 * speed, 0, -speed)
     )
     return _along_x("under the table", [_track(table)], 2 * height + length, 1.2 * height, setup)
 
@@ -221,7 +222,7 @@ def ice_to_wood(ice: float = 0.5, length: float = 1.6, speed: float = 1.2) -> Bo
     return _along_x("ice to wood", [patch], length, _MARGIN, setup)
 
 
-def galton(rows: int = 10, slope: float = 30.0, ball_radius: float = _BALL) -> Board:
+def galton(rows: int = 10, slope: float = 80.0, ball_radius: float = _BALL) -> Board:
     """Rows of round pegs over a row of bins, on a board that is tilted by `slope`."""
     rows, r = checks.whole_number("rows", rows, 1, 30), _size("ball_radius", ball_radius, 0.0005)
     pitch, drop, bins, tall = 4.4 * r, 3.8 * r, rows + 5, 4 * r
@@ -233,14 +234,14 @@ def galton(rows: int = 10, slope: float = 30.0, ball_radius: float = _BALL) -> B
         for across in np.arange(-bins, bins) + row % 2 / 2
         if abs(across) < bins / 2 - 0.9
     ]
-    top = first + 6 * r
+    top = first + 11 * r
     walls = [Wall((0, width), (0, r), tall)]
     walls += [
         Wall((n * pitch - r / 8, n * pitch + r / 8), (0, 9 * r if 0 < n < bins else top), tall)
         for n in range(bins + 1)
     ]
-    setup = Setup((0, -checks.number("slope", slope, 1, 80, "degrees")), duration=3 + rows / 2)
-    start = width / 2 + r / 20, first + 4 * r
+    setup = Setup((0, -checks.number("slope", slope, 1, 85, "degrees")), duration=3 + rows / 2)
+    start = width / 2 + r / 20, first + 9 * r
     return Board(
         (width, top), walls, shapes=pegs, start=start, name="galton", ball_radius=r, setup=setup
     )

@@ -12,7 +12,7 @@ _CLOCK_ROUNDING = 1e-9  # s
 
 @inlined
 def _touches_floor(contacts: Rows[Contact]) -> bool:
-    for contact in contacts:
+    for contact in contacts:  # noqa: SIM110 (numba compiles no generator)
         if contact.touching and contact.here.is_floor:
             return True
     return False

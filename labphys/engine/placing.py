@@ -3,7 +3,7 @@
 import math
 
 from . import tolerances
-from .collision.manifolds import hide_seams, is_shut, probe
+from .collision.manifolds import hide_seams, is_other_pass, probe
 from .collision.neighbours import cell_span, gather_neighbours
 from .dynamics.borders import feel_surface
 from .jit.compiler import copy, entry, leading, spliced
@@ -98,7 +98,9 @@ def place(world: World, on_floor: bool) -> int:
     _choose_pass(world)
     for contact in contacts:
         copy(contact.ahead, contact.here)
-        contact.ahead.hidden |= is_shut(sim, world.features[contact.here.feature])
+        contact.ahead.hidden |= is_other_pass(
+            sim, world.features[contact.here.feature], contact.here.gap
+        )
     hide_seams(sim, contacts)
     for contact in contacts:
         copy(contact.here, contact.ahead)

@@ -46,7 +46,7 @@ def record_forces(sample: Sample, sim: Simulation, contacts: Rows[Contact]) -> N
         sample.slip = sample.normal = sample.friction = ZERO
         sample.regime = AIRBORNE
         return
-    for index in range(sim.contact_count):
+    for index in range(sim.contact_count if total > most else 0):
         contact = contacts[index]
         if index != support and is_loaded(contact) and contact.sliding:
             sample.side_slip = max(sample.side_slip, length(_slip(sim, contact)))

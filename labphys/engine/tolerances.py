@@ -3,7 +3,7 @@
 TICK_RATE = 240  # 1/s. The tilt is read, and a sample is kept, once a tick.
 SUBSTEPS = 4  # Steps a tick, unless the caller asks for others.
 STRIDE = 0.2  # radii. The furthest a step may go, so that the ball cannot jump anything.
-SKIN = 1.0  # radii. Things this near the ball's surface are tracked as possible contacts.
+SKIN = 0.9  # radii. Things this near the ball's surface are tracked as possible contacts.
 
 # A gap within this of zero is a touch. Closing it in one step must take much less than gravity's
 # pull (g·h²/2 is 5 µm), so it shrinks with the square of a finer step.
@@ -11,15 +11,16 @@ TOUCH = 2e-8  # m
 TOUCH_IN_RADII = 2e-6  # The same for a small ball.
 CLOSED = 1e-4  # touches. A smaller gap under a ridden contact is left alone.
 SHARPEST_TURN = 0.03  # rad. A step in which a loaded contact's normal turns further is halved.
-# An arc is exact, so the ball follows it closely: the energy's error is about a quarter of the square
-# of a split's turn. A finer step is split as often, so that the error still falls with its square.
-ARC_TURN = 0.002  # rad, at the usual substeps.
+# An arc is exact, so the ball follows it closely: the energy's error is a quarter of the square of
+# a split's turn. A finer step is split as often, so that the error still falls with its square.
+ARC_TURN = 0.0015  # rad, at the usual substeps.
 ARC_SPLITS = 16  # The most that this makes of a step.
 KINK = 64.0  # touches. A step that misses a surface by more met a kink in it, and is halved.
 OVERLAP = 1e-3  # radii. A start may be this far inside a surface, as a rounded position is.
 FLUSH = (
     1e-4  # rad. Surfaces that meet at less are joined smoothly. A corner this slight costs 1e-8.
 )
+NEAR = 4.0  # touches. A surface this near may be in reach once the ball is put back on another.
 LEVEL = 1e-12  # m. Of two surfaces whose gaps differ by less, the later lies over the earlier.
 GRAZING = 0.02  # rad. A surface whose normal is further from another's is no continuation of it.
 LEAD = 0.01  # radii. A continuation falls away from the ball at least as a circle twice this size.
@@ -39,6 +40,10 @@ SOLVED_IMPACT = 1e-10  # m/s. The same for contacts that collide together.
 PASSES = 200  # Ends the solver where friction has no one answer, as in a jam.
 OBLIQUE = 1e-3  # A cosine. Normals that are further from square disturb each other's solution.
 OBLIQUE_SWEEPS = 16  # Two normals need one; the four seats of a hole need about ten.
+# A moving floor that drags the ball into a wedge would jam it with no limit to the load. So its
+# friction grows no further than these.
+STALL = 200.0  # m/s². The load.
+STALL_IMPACT = 2.0  # The normal impulse of a collision, over the speed of its approach.
 PARALLEL = 1e-7  # rad. Opposed surfaces that meet at less are a slot, and no wedge.
 LOAD_CHANGE = 1e-6  # Relative. Footprint and sinkage are computed again past this change in load.
 LOAD_NEAR = 0.025  # Relative. Within this, one step of Halley's method gives a cube root to 5e-7.
@@ -57,5 +62,6 @@ SHORTEST_STEP = 1e-10  # s. A step this short is always accepted...
 SHORTEST_GROWTH = 1.001  # ...and each split raises that bound by this much, so that time moves on.
 SLIVER = 1e-13  # s. Less than this left of a step is rounding, and is dropped.
 RECOVERY = 1.5  # After a step was halved, each next one may be this much longer.
+CURVED = 1e-13  # m. A drift that misses by less tells nothing of the curvature.
 CORRECTIONS = 3  # Tries at landing a step on a curved surface before it is halved.
 EFFORT_PER_CALL = 500_000  # About 20 ms. Then Python gets its turn, so that Ctrl-C works.

@@ -159,9 +159,11 @@ class Constraint(Record):
     """What one solve asks of a contact. A motion that is fast is opposed along its heading."""
 
     normal_bias: float  # The least speed along the normal.
+    is_biased: bool  # Otherwise the next two count as zero.
     slip_bias: Vec  # The slip at which it grips.
     drive: Vec  # The surface's velocity.
     mu: float
+    stall: float  # The normal impulse beyond which friction does not grow.
     rolling_lever: float
     speed_squared: float
     slips_fast: bool

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from random_shapes import distance_to
 
 import labphys as lp
 
@@ -16,8 +17,14 @@ def on_plane(ball="steel", floor="wood"):
     return lp.Scenario(ball, floor, board=lp.boards.plane())
 
 
+def gripping(s, mu=10):
+    return s.vary(
+        {f"{on}.{key}": mu for on in ("floor", "wall", "rim") for key in ("mu_s", "mu_k")}
+    )
+
+
 def frictionless(s):
-    return s.vary({f"{on}.{mu}": 0 for on in ("floor", "wall", "rim") for mu in ("mu_s", "mu_k")})
+    return gripping(s, 0)
 
 
 def end(run):
@@ -41,7 +48,8 @@ def energy_scale(run):
 
 def mechanical_energy(run):
     energy = run.energy
-    return (energy.translation + energy.rotation + energy.potential - energy.tilt_work).to_numpy()
+    held = energy.translation + energy.rotation + energy.potential
+    return (held - energy.tilt_work - energy.drive_work).to_numpy()
 
 
 def wandering_tilt(seed, seconds, least=0.0, most=28.0):
@@ -53,13 +61,15 @@ def wandering_tilt(seed, seconds, least=0.0, most=28.0):
 
 
 def deepest_overlap(run):
-    """How far the ball ever is inside a wall, a rim or the floor, from the board's own numbers."""
+    """How far the ball ever is inside a shape, a rim or the floor, from the board's own numbers."""
     board, radius = run.scenario.board, run.scenario.ball.radius
     x, y, z = (run.samples[axis].to_numpy() for axis in "xyz")
     distance = np.full(len(x), np.inf)
     for wall in board.walls:
         offsets = x - x.clip(*wall.x), y - y.clip(*wall.y), np.maximum(z - wall.height, 0)
         distance = np.minimum(distance, np.linalg.norm(offsets, axis=0))
+    for shape in board.shapes:
+        distance = np.minimum(distance, distance_to(shape, x, y, z))
     width, height = board.size or (math.inf, math.inf)
     aside = np.hypot(x - x.clip(0, width), y - y.clip(0, height)) if board.size else 0 * x
     for hole in board.holes:

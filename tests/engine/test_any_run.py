@@ -1,12 +1,12 @@
 """What must hold whatever the materials, the board, the start and the tilt."""
 
 import os
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from random_shapes import board_of_shapes, mirrored
 from results import within
 from scenes import (
     ENERGY_SCALE,
@@ -56,15 +56,22 @@ def random_board(chance, radius):
     return lp.Board((side, side), walls, holes, bumps)
 
 
+BOARDS = pytest.mark.parametrize(
+    "name, make_board",
+    [("walls", random_board), ("shapes", board_of_shapes)],
+    ids=["walls", "shapes"],
+)
+
+
 @st.composite
-def experiments(draw):
+def experiments(draw, make_board):
     chance = np.random.default_rng(draw(seeds))
     s = draw(st.sampled_from(lp.combinations()))
     s = s.without(*draw(st.sets(st.sampled_from(["air", "rolling", "spin", "sand", "impact"]))))
     extreme = EXTREMES.get(draw(st.sampled_from([*EXTREMES, *4 * ["none"]])), {})
     s = s.vary({f"{on}.{k}": v for on in ("floor", "wall", "rim") for k, v in extreme.items()})
     radius = s.ball.radius
-    s = s.vary({"board": random_board(chance, radius), "ball.k": chance.uniform(0.1, 1)})
+    s = s.vary({"board": make_board(chance, radius), "ball.k": chance.uniform(0.1, 1)})
     speed = draw(st.sampled_from([0, 0.1, 1, 5]))
     position = [*chance.uniform(3, 37, 2), chance.uniform(2, 8)][: draw(st.integers(2, 3))]
     start = lp.State(
@@ -89,38 +96,34 @@ def check_books(run, where):
     assert (energy - np.minimum.accumulate(energy)).max() <= allowed
 
 
+@BOARDS
 @seeded
-@given(experiments())
-def test_every_run_ends_finite_outside_the_walls_and_with_balanced_books(experiment):
-    s, tilt, start = experiment
+@given(st.data())
+def test_every_run_ends_finite_outside_the_walls_and_with_balanced_books(name, make_board, data):
+    s, tilt, start = data.draw(experiments(make_board))
     run = lp.simulate(s, tilt, start=start)
     assert run.outcome in ("hole", "edge") or run.duration == 3
     for table in (run.samples, run.energy, run.impacts):
         assert np.isfinite(table.select_dtypes("number")).all(axis=None)
-    check_books(run, "on random boards")
+    check_books(run, f"among random {name}")
 
 
+@BOARDS
 @seeded
-@given(experiments())
-def test_a_mirrored_run_is_the_mirror_image(experiment):
-    s, tilt, start = experiment
-    board = s.board
-    mirrored = lp.Board(
-        board.size,
-        [replace(wall, x=wall.y, y=wall.x) for wall in board.walls],
-        [replace(hole, center=hole.center[::-1]) for hole in board.holes],
-        [replace(bump, center=bump.center[::-1], radii=bump.radii[::-1]) for bump in board.bumps],
-    )
+@given(st.data())
+def test_a_mirrored_run_is_the_mirror_image(name, make_board, data):
+    s, tilt, start = data.draw(experiments(make_board))
+    board = lp.Board(s.board.size, shapes=[mirrored(shape) for shape in s.board.everything])
 
     def swap(vector):
         return np.array([vector[1], vector[0], *vector[2:]])
 
     image = lp.State(swap(start.position), swap(start.velocity), -swap(start.spin))
     one = lp.simulate(s, tilt[:72], start=start).samples
-    other = lp.simulate(s.vary({"board": mirrored}), tilt[:72, ::-1], start=image).samples
+    other = lp.simulate(s.vary({"board": board}), tilt[:72, ::-1], start=image).samples
     # Rounding differs between the two, and bounces magnify it, so the runs are short.
     gap = one[["x", "y", "z"]].to_numpy() - other[["y", "x", "z"]].to_numpy()
-    within("A mirrored run is the mirror image", gap, 1e-6, "m")
+    within(f"A mirrored run is the mirror image, among {name}", gap, 1e-6, "m")
 
 
 @pytest.mark.parametrize("index", range(40))

@@ -6,7 +6,23 @@ from scenes import on_plane
 import labphys as lp
 
 OVAL = lp.Board((0.4, 0.4), bumps=[lp.Bump((0.2, 0.2), (0.1, 0.06), -0.008)])
+X = np.linspace(0, 0.4, 9)
+VALLEY = lp.Curve.smooth(np.column_stack([X, 0.01 + (X - 0.2) ** 2 + 2 * (X - 0.2) ** 3]))
+BOWL = lp.Curve.arc((0, 0.15), 0.15, 270, 360)
+
+
+def on(shape):
+    return lp.Scenario("rubber", board=lp.Board((0.4, 0.4), shapes=[shape]))
+
+
 SMOOTH = {
+    "spline": (on(lp.Extruded(VALLEY, y=(0, 0.4))).ideal(), (0, 1), lp.State((0.33, 0.1))),
+    "bowl": (on(lp.Revolved(BOWL, (0.2, 0.2))), (0, 0), lp.State((0.25, 0.2), (0, 0.2), "rolling")),
+    "turntable": (
+        on(lp.Turntable((0.2, 0.2), 0.2, 15)),
+        (1, 0),
+        lp.State((0.25, 0.2), spin="rolling"),
+    ),
     "oval dip": (
         lp.Scenario(board=OVAL).ideal(),
         (0, 0),

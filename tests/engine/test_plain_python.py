@@ -29,6 +29,11 @@ def tables():
         (lp.Scenario(floor="sand", board=lp.boards.dip()), (3, 0), rolling),
         (lp.Scenario(board=narrow_hole), (0, 0), lp.State((0.5, 0.5, 0.007))),
         (lp.Scenario(), lp.Autopilot(), None),
+        (lp.Scenario(board=lp.boards.loop()), None, lp.State((0.83, 0.1, 0.0075), (2, 0))),
+        *(
+            (lp.Scenario(board=make()), None, None)
+            for make in (lp.boards.funnel, lp.boards.turntable)
+        ),
     ]
     runs = [lp.simulate(s, tilt, 0.1, start) for s, tilt, start in experiments]
     return [table for run in runs for table in (run.samples, run.energy, run.impacts)]
@@ -44,6 +49,14 @@ def test_a_debugger_can_follow_the_engine_and_sees_the_same_runs():
         timeout=300,
     )
     plain, called = pickle.loads(done.stdout)
-    assert {"step", "solve", "collide", "height_at", "autopilot_tilt"} <= called
+    assert {
+        "step",
+        "solve",
+        "collide",
+        "height_at",
+        "autopilot_tilt",
+        "_hand_over",
+        "_on_spline",
+    } <= called
     for found, compiled in zip(plain, tables(), strict=True):
         pd.testing.assert_frame_equal(found, compiled, rtol=1e-9, atol=1e-15)

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import labphys as lp
-from labphys.runs import run_file
+from labphys.runs import migrations, run_file
 
 STORED = Path(__file__).parent / "stored"
 
@@ -71,6 +71,23 @@ def test_format_1_gains_the_split_of_each_impacts_loss():
     parts = run.impacts[["loss_normal", "loss_friction"]]
     assert (parts > 0).all(axis=None)
     assert parts.sum(axis=None) == pytest.approx(run.energy.loss_impact.iloc[-1], rel=1e-9)
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-oblique"])
+def test_format_1_gains_the_acceleration_and_the_work_of_moving_floors(name):
+    run = lp.load(STORED / f"{name}.labphys")
+    now = run.replay()
+    assert list(run.samples) == list(now.samples) and list(run.energy) == list(now.energy)
+    found, expected = (each.samples[["ax", "ay", "az"]].to_numpy() for each in (run, now))
+    assert found == pytest.approx(expected, abs=1e-6) and abs(found).max() > 9
+    assert set(run.energy.drive_work) == {0}
+
+
+def test_format_1_gains_the_acceleration_that_sand_and_walls_give():
+    run = lp.simulate(lp.Scenario(floor="sand", board=lp.boards.single_wall()), (20, 15), 0.5)
+    tables = {table: run.columns(table) for table in ("samples", "energy", "impacts")}
+    found = migrations.tables_of_format_1(tables, run.scenario)["samples"]
+    assert np.median(abs(found["ay"] / run.samples.ay - 1)) < 0.01
 
 
 def test_a_stock_value_that_has_changed_since_does_not_make_a_run_tuned():

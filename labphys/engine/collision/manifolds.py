@@ -10,10 +10,14 @@ from .shapes import measure
 
 
 @inlined
-def is_shut(sim: Simulation, feature: Feature) -> bool:
-    """Where a curve crosses itself, the ball meets only the pass that it came by."""
-    is_open = feature.opens == feature.closes or feature.opens <= sim.last_met < feature.closes
-    return sim.pass_entry == feature.entry and not is_open
+def is_other_pass(sim: Simulation, feature: Feature, gap: float) -> bool:
+    """Where a curve crosses itself, the ball meets only the pass that it came by. The other stays
+    out of its way for as long as the two overlap.
+    """
+    if feature.opens == feature.closes:
+        return False
+    is_shut = sim.pass_entry == feature.entry and not feature.opens <= sim.last_met < feature.closes
+    return is_shut or gap < -tolerances.OVERLAP * sim.model.radius
 
 
 @inlined
@@ -26,9 +30,8 @@ def look_ahead(world: World, centre: Vec, h: float) -> None:
         contact = world.contacts[index]
         feature = world.features[contact.here.feature]
         measure(contact.ahead, feature, world.cubics, contact, centre, sim.model.radius)
-        if feature.opens != feature.closes:  # A pass stays shut while the ball is inside it.
-            is_inside = contact.here.gap < -tolerances.OVERLAP * sim.model.radius
-            contact.ahead.hidden |= is_inside or is_shut(sim, feature)
+        if feature.entry_crosses_itself and is_other_pass(sim, feature, contact.here.gap):
+            contact.ahead.hidden = True
 
 
 @compiled
@@ -66,7 +69,7 @@ def hide_seams(sim: Simulation, contacts: Rows[Contact]) -> None:
     """
     for contact in contacts:
         own = contact.ahead
-        if contact.touching or own.hidden or own.gap > sim.model.touch:
+        if contact.touching or own.hidden or own.gap > tolerances.NEAR * sim.model.touch:
             continue
         sim.effort += len(contacts)
         for other in contacts:

@@ -29,7 +29,7 @@ def is_at_joint(sim: Simulation, contacts: Rows[Contact]) -> bool:
         if contact.touching:
             if _differ(contact.here, contact.ahead):
                 return True
-        elif contact.here.gap <= sim.model.touch or contact.ahead.gap <= sim.model.touch:
+        elif min(contact.here.gap, contact.ahead.gap) <= tolerances.NEAR * sim.model.touch:
             return True
     return False
 
@@ -78,6 +78,14 @@ def feel_surface(world: World, contact: Contact) -> None:
         sim.last_met, sim.pass_entry = feature.index, feature.entry
 
 
+@inlined
+def _overtakes(heir: Contact, ridden: Contact) -> bool:
+    """An edge that the ball has not quite reached is as near to rounding, but its normal leans."""
+    lean = square(heir.here.normal - ridden.here.normal)
+    is_clear = ridden.ahead.gap - heir.ahead.gap > tolerances.LEVEL
+    return is_above(heir.ahead, ridden.ahead) and (is_clear or lean <= (4 * tolerances.BORDER) ** 2)
+
+
 @spliced
 def _hand_over(world: World, contacts: Rows[Contact]) -> bool:
     """Where a ridden surface is flush with one that lies above it further on, ride that instead.
@@ -92,11 +100,10 @@ def _hand_over(world: World, contacts: Rows[Contact]) -> bool:
         for ridden in contacts:
             if not (ridden.touching and are_flush(ridden.here, heir.here)):
                 continue
-            if not is_above(heir.ahead, ridden.ahead):
+            if not _overtakes(heir, ridden):
                 heir.ahead.hidden = True
                 break
             copy(heir.impulses, ridden.impulses)
-            heir.normal_rate = ridden.normal_rate
             heir.sliding, heir.was_sliding = ridden.sliding, ridden.was_sliding
             heir.drive, heir.touching, ridden.touching = ridden.drive, True, False
             feel_surface(world, heir)

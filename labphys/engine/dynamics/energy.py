@@ -59,7 +59,8 @@ def book_contact(ledger: Ledger, contact: Contact, velocity: Vec, spin: Vec) -> 
     """
     normal, impulses = contact.here.normal, contact.impulses
     ledger.rolling += max(0.0, -dot(impulses.rolling, cross(spin, normal)))
-    ledger.spin += max(0.0, -impulses.twist * (dot(spin, normal) - contact.drive_spin))
+    if impulses.twist != 0.0:
+        ledger.spin += max(0.0, -impulses.twist * (dot(spin, normal) - contact.drive_spin))
     if contact.footprint.sand_bearing + contact.footprint.sand_drag > 0.0:
         ledger.sand += max(0.0, -dot(impulses.sand, velocity - contact.drive))
     if contact.sliding or contact.was_sliding:

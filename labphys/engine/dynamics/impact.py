@@ -15,6 +15,14 @@ def _approach(contact: Contact, velocity: Vec) -> float:
     return -dot(velocity, contact.here.normal) if contact.touching else 0.0
 
 
+@inlined
+def _fastest_approach(contacts: Rows[Contact], velocity: Vec) -> float:
+    fastest = 0.0
+    for contact in contacts:
+        fastest = max(fastest, _approach(contact, velocity))
+    return fastest
+
+
 @compiled
 def _log(sim: Simulation, impacts: Rows[Impact], contact: Contact, before: Velocities) -> None:
     body, normal = sim.body, contact.here.normal
@@ -122,15 +130,14 @@ def collide(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact]) -> 
     sim.bounces += 1
     last_row = sim.impact_count + tolerances.BOUNCES_AT_ONCE
     while sim.bounces <= tolerances.BOUNCES_PER_STEP and sim.impact_count < last_row:
-        fastest = 0.0
-        for contact in contacts:
-            fastest = max(fastest, _approach(contact, body.velocity))
+        fastest = _fastest_approach(contacts, body.velocity)
         if fastest < model.bounce_cutoff or fastest == 0.0:
             break
         _bounce(sim, contacts, impacts, (1.0 - tolerances.TIE) * fastest)
 
+    fastest = _fastest_approach(contacts, body.velocity)
     for contact in contacts:
-        prepare_collision(contact)
+        prepare_collision(contact, fastest)
     velocity, spin = body.velocity, body.spin
     body.velocity, body.spin = solve(sim, contacts, velocity, spin, 0.0, tolerances.SOLVED_IMPACT)
     _log_arrivals(sim, contacts, impacts, Velocities(velocity, spin))

@@ -38,9 +38,13 @@ def step(world: World, longest: float, sample: Sample) -> float:
 
     sim.body.velocity, sim.body.spin = end
     # A step that moved nothing will move nothing until the tilt changes.
-    moved = square(start.velocity) + square(middle.velocity) + square(end.velocity)
-    sim.asleep = moved + square(start.spin) + square(end.spin) == 0.0
+    sim.asleep = _is_still(end) and _is_still(middle) and _is_still(start)
     return h
+
+
+@inlined
+def _is_still(motion: Velocities) -> bool:
+    return square(motion.velocity) == 0.0 and square(motion.spin) == 0.0
 
 
 @inlined
@@ -54,7 +58,7 @@ def _kick(
     fast = 2.0 * (weight + model.friction_gain * load)
     for contact in contacts:
         if contact.touching:
-            prepare(contact, opposed.velocity, opposed.spin, fast)
+            prepare(contact, opposed.velocity, opposed.spin, fast, dt)
     tolerance = max(tolerances.SOLVED * load, 0.01 * tolerances.ROUNDING)
     return solve(sim, contacts, before.velocity + dt * sim.gravity, before.spin, dt, tolerance)
 
@@ -79,7 +83,10 @@ def _first_kick(world: World, start: Velocities, h: float) -> tuple[float, Vec, 
                 corrections, joints = 0, joints + 1
                 continue
         shorter, error = tracking.check_drift(sim, contacts, h)
-        if h <= sim.shortest or (shorter == h and error <= 1.0):
+        lands = error == 0.0 or error <= (
+            1.0 if corrections else tracking.allowed_error(sim.model, h)
+        )
+        if h <= sim.shortest or (shorter == h and lands):
             sim.longest = min(1.0, tolerances.RECOVERY * max(sim.longest, sim.shortest))
             return h, air, middle
         if shorter == h and error <= tolerances.KINK and corrections < tolerances.CORRECTIONS:

@@ -41,7 +41,9 @@ def forget_impulses(contact: Contact) -> None:
 def clear_biases(contact: Contact) -> None:
     """Ask a contact to hold at this instant."""
     c = contact.constraint
-    c.normal_bias, c.slip_bias, c.drive = 0.0, ZERO, contact.drive
+    c.normal_bias, c.is_biased = 0.0, contact.is_driven
+    if c.is_biased:
+        c.slip_bias, c.drive = ZERO, contact.drive
 
 
 @inlined
@@ -62,7 +64,7 @@ def warm_start(sim: Simulation, contacts: Rows[Contact], dt: float) -> float:
 
 
 @inlined
-def prepare(contact: Contact, velocity: Vec, spin: Vec, fast: float) -> None:
+def prepare(contact: Contact, velocity: Vec, spin: Vec, fast: float, dt: float) -> None:
     """Fix the direction and the speed-dependent size of each resistance for one solve.
 
     A motion that is too `fast` to stop within the solve is opposed along its heading at the given
@@ -87,15 +89,17 @@ def prepare(contact: Contact, velocity: Vec, spin: Vec, fast: float) -> None:
         if c.speed_squared > fast * fast:
             c.glides_fast, c.glide_heading = True, (1.0 / math.sqrt(c.speed_squared)) * glide
     c.mu = material.mu_k if c.slips_fast else material.mu_s
+    c.stall = tolerances.STALL * dt if contact.is_driven else math.inf
 
 
 @inlined
-def prepare_collision(contact: Contact) -> None:
+def prepare_collision(contact: Contact, approach: float) -> None:
     """Set a contact up for an impact with e = e_t = 0, in which only friction resists."""
     forget_impulses(contact)
     c, footprint = contact.constraint, contact.footprint
     clear_biases(contact)
     c.mu, c.rolling_lever = contact.material.mu_k, 0.0
+    c.stall = tolerances.STALL_IMPACT * approach if contact.is_driven else math.inf
     c.slips_fast = c.rolls_fast = c.glides_fast = False
     footprint.load = footprint.twist_lever = footprint.sand_bearing = footprint.sand_drag = 0.0
 
@@ -185,7 +189,8 @@ def _solve_tangent_plane(
 ) -> tuple[Vec, Vec, Vec, bool]:
     """F, T and S from the motion without this contact's own, and whether they are exact."""
     k, c, j, footprint = model.k, contact.constraint, contact.impulses, contact.footprint
-    friction_limit, rolling_limit = c.mu * j.normal, c.rolling_lever * j.normal
+    load = min(j.normal, c.stall)
+    friction_limit, rolling_limit = c.mu * load, c.rolling_lever * load
     sand_limit = dt * (footprint.sand_bearing + footprint.sand_drag * c.speed_squared)
     sand = ZERO
     if not c.slips_fast:
@@ -249,11 +254,13 @@ def solve(
             if abs(load - contact.footprint.load) > tolerances.LOAD_CHANGE * load:
                 size_footprint(model, contact, load)
             own_force, own_torque = j.friction + j.sand, j.rolling - j.friction
-            glide = tangential(velocity, normal) - (contact.constraint.drive + own_force)
-            roll = cross(spin, normal) + (contact.constraint.slip_bias - inverse_k * own_torque)
+            glide = tangential(velocity, normal) - own_force
+            roll, twisting = cross(spin, normal) - inverse_k * own_torque, dot(spin, normal)
+            if contact.constraint.is_biased:
+                glide, roll = glide - contact.constraint.drive, roll + contact.constraint.slip_bias
+                twisting -= contact.drive_spin
             friction, rolling, sand, exact = _solve_tangent_plane(model, contact, glide, roll, dt)
             twist_limit = contact.footprint.twist_lever * j.normal
-            twisting = dot(spin, normal) - contact.drive_spin
             twist = clamp(j.twist - model.k * twisting, -twist_limit, twist_limit)
 
             force, torque = friction + sand - own_force, rolling - friction - own_torque
@@ -273,7 +280,8 @@ def solve(
                 break
             passes = 0
 
-    if touching and square(velocity) + square(spin) < tolerances.ROUNDING**2:
+    still = tolerances.ROUNDING**2
+    if touching and square(spin) < still and square(velocity) < still:
         return Velocities(ZERO, ZERO)
     return Velocities(velocity, spin)
 

@@ -19,6 +19,8 @@ def _set_biases(contact: Contact, spin: Vec, sag: float, h: float) -> None:
     `sag` is how far the surface falls away from its tangent plane in that time.
     """
     normal, c = contact.here.normal, contact.constraint
+    if not c.is_biased:
+        c.is_biased, c.drive = True, ZERO
     c.normal_bias = -sag / h
     c.slip_bias = (0.5 * h * dot(spin, normal)) * cross(normal, contact.normal_rate)
 
@@ -100,6 +102,12 @@ def check_drift(sim: Simulation, contacts: Rows[Contact], h: float) -> tuple[flo
 
 
 @inlined
+def allowed_error(model: Model, h: float) -> float:
+    """In touches, for a predicted curvature. A short split must miss by less to steer as well."""
+    return max(min(1.0, (2.0 * h / model.step) ** 2), tolerances.CURVED / model.touch)
+
+
+@inlined
 def _follow_arc(sim: Simulation, rate: float) -> None:
     """Shorten the next split to suit a normal that turns at this `rate`."""
     splits = rate / (tolerances.ARC_TURN * tolerances.TICK_RATE * tolerances.SUBSTEPS)
@@ -111,9 +119,9 @@ def carry_contacts(sim: Simulation, contacts: Rows[Contact], velocity: Vec, h: f
     """Make the manifolds ahead the manifolds here, and turn the impulses with them."""
     for contact in contacts:
         here, ahead, j = contact.here, contact.ahead, contact.impulses
-        turned = ahead.normal - here.normal
         contact.normal_rate = ZERO
         if contact.touching:
+            turned = ahead.normal - here.normal
             # A surface that no step could follow is let go, and met again as an impact.
             followed = contact.position_error <= sim.model.touch and not ahead.hidden
             contact.touching = followed and (j.normal > 0.0 or ahead.gap <= sim.model.touch)
