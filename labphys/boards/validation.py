@@ -8,7 +8,7 @@ import numpy as np
 
 from ..checks import InputError
 from .lengths import Pair
-from .shapes import Bump, Fence, Goal, Hole, Shape, Turntable, Wall
+from .shapes import Bump, Fence, Goal, Hole, Patch, Shape, Turntable, Wall
 
 _SLACK = 1e-9  # m, for rounding in typed coordinates.
 _STEEPEST = 45.0  # degrees
@@ -53,15 +53,29 @@ def check_layout(size: Pair, entries: Mapping[str, Shape], start: Pair, goal: Go
                 raise InputError(
                     f"{entry} lies over {names[j]}, whose rim must be flat. Move one of them."
                 )
-    moving = {entry: shape for entry, shape in entries.items() if shape.moves}
-    names, floors = list(moving), list(moving.values())
-    for entry, (_, others) in zip(bumps, _overlaps(list(bumps.values()), floors), strict=True):
-        for j in others:
-            if _covers(bumps[entry], floors[j]):
+    floors = {e: shape for e, shape in entries.items() if isinstance(shape, Patch | Turntable)}
+    if any(floor.moves for floor in floors.values()):
+        _check_moving_floors(floors, bumps)
+
+
+def _check_moving_floors(floors: Mapping[str, Patch | Turntable], bumps: dict[str, Bump]) -> None:
+    """A moving floor must be flat, except where a later, still one hides it."""
+    names, shapes = list(floors), list(floors.values())
+    for entry, (_, others) in zip(bumps, _overlaps(list(bumps.values()), shapes), strict=True):
+        for j in reversed(others):
+            if shapes[j].moves and _covers(bumps[entry], shapes[j]):
                 raise InputError(
                     f"{names[j]} moves, so it must be flat, and it lies over {entry}. "
                     "Move one of them."
                 )
+            if _holds(shapes[j], bumps[entry]):
+                break
+
+
+def _holds(floor: Patch | Turntable, bump: Bump) -> bool:
+    if isinstance(floor, Turntable):
+        return math.dist(floor.center, bump.center) + max(bump.radii) <= floor.radius + _SLACK
+    return bool((np.subtract(bump.bounds, floor.bounds) * (1, -1, 1, -1)).min() >= -_SLACK)
 
 
 def check_on_floor(name: str, point: Pair, entries: Mapping[str, Shape], radius: float) -> None:

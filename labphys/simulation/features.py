@@ -1,7 +1,6 @@
 """A board's shapes as the engine's features. A new kind of shape is one function here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from numpy.typing import NDArray
 from ..boards.board import Board
 from ..boards.curve import Curve
 from ..boards.shapes import Bump, Extruded, Fence, Hole, Patch, Revolved, Shape, Turntable, Wall
-from ..checks import InputError
+from ..checks import InputError, changed
 from ..engine import tolerances
 from ..engine import types as engine
 from .pieces import Pieces, cut
@@ -105,7 +104,7 @@ def _joined(walls: Sequence[Wall]) -> list[tuple[int, Wall]]:
             start, end = getattr(wall, along)
             if line and start <= (so_far := getattr(line[-1][1], along))[1] + _SEAM:
                 longer = {along: (so_far[0], max(so_far[1], end))}
-                line[-1] = line[-1][0], replace(line[-1][1], **longer)
+                line[-1] = line[-1][0], changed(line[-1][1], longer)
             else:
                 line.append((entry, wall))
         entries = [each for line in lines.values() for each in line]

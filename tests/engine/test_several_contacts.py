@@ -93,7 +93,7 @@ def test_costly_steps_give_python_its_turn_sooner(monkeypatch):
     """Ctrl-C can only act between the engine's turns."""
     turns, advance = [], session.advance
     monkeypatch.setattr(session, "advance", lambda *given: turns.append(1) or advance(*given))
-    layers = [lp.Wall((0.5, 0.6 + n / 1000), (0, 9), 0.1) for n in range(100)]
+    layers = [lp.Wall((0.5, 0.6), (0, 9), 0.1 + n / 1000) for n in range(100)]
     s = lp.Scenario(board=lp.Board((1, 9), layers, start=(0.4925, 0.1)))
     lp.simulate(s, (10, 5), 1)
     assert len(turns) > 10

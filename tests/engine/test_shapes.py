@@ -88,6 +88,7 @@ def test_a_hole_is_open_under_a_patch():
 def test_a_moving_floor_over_a_bump_is_refused(floor):
     with pytest.raises(lp.InputError, match=r"shapes\[0\] moves.*bumps\[0\]"):
         on(floor, bumps=[lp.Bump((1, 0.5), (0.1, 0.1), 0.01)])
+    on(floor, lp.Patch((0.9, 1.1), (0, 1)), bumps=[lp.Bump((1, 0.5), (0.1, 0.1), 0.01)])
 
 
 def test_a_sheet_that_lies_on_the_floor_is_a_patch():
