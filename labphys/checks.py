@@ -105,7 +105,7 @@ def _describe(problem: Any, names: Sequence[str]) -> str:
         path[0] = names[min(path[0], len(names) - 1)]
     where = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in path).lstrip(".")
     if problem["type"] == "range":
-        return f"{where} {Range(**problem['ctx']).objection(problem['input'])}"
+        return f"{where or 'it'} {Range(**problem['ctx']).objection(problem['input'])}"
     if problem["type"] in ("unexpected_keyword_argument", "extra_forbidden"):
         return f"{where} is not a known key. Check its spelling."
     if problem["type"] == "missing":
