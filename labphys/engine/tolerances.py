@@ -37,6 +37,7 @@ FOOT_ITERATIONS = 40
 
 SOLVED = 2e-5  # of the loads. The solver stops when a pass changes no impulse by more.
 SOLVED_IMPACT = 1e-10  # m/s. The same for contacts that collide together.
+LEFT = 0.01  # The share of its approach that a collision may leave unsolved.
 PASSES = 200  # Ends the solver where friction has no one answer, as in a jam.
 OBLIQUE = 1e-3  # A cosine. Normals that are further from square disturb each other's solution.
 OBLIQUE_SWEEPS = 16  # Two normals need one; the four seats of a hole need about ten.

@@ -81,7 +81,7 @@ def _model(s: Scenario, surfaces: list[Surface], substeps: int, duration: float)
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _board(board: Board, radius: float) -> _PackedBoard:
     width, height = board.size or (math.inf, math.inf)
     features, cubics = features_of(board, radius)

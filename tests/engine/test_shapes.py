@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from results import within
-from scenes import G, deepest_overlap, end, energy_scale, law_of_restitution
+from scenes import G, deepest_overlap, end, energy_scale, gripping, law_of_restitution
 
 import labphys as lp
 
@@ -111,7 +111,7 @@ def test_seams_between_unlike_walls_are_not_felt():
     )
     assert split.impacts.empty and end(split).y > 0.7
     within(
-        "Nor are seams between walls of two heights felt", end(split).y - end(whole).y, 1e-6, "m"
+        "Seams between walls of two heights are not felt", end(split).y - end(whole).y, 1e-6, "m"
     )
 
 
@@ -248,6 +248,18 @@ def test_a_belt_that_drags_the_ball_into_a_wedge_slips():
     s = on(roof, lp.Patch((0, 2), (0, 1), velocity=(1, 0)), ball="rubber")
     run = lp.simulate(s, start=lp.State((0.8, 0.5)), duration=2)
     assert end(run).speed < 1e-3 and deepest_overlap(run) < R / 1000
+    assert abs(run.energy.residual).max() < 1e-3 * energy_scale(run)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_collision_is_booked_however_strong_the_friction(seed):
+    chance = np.random.default_rng(seed)
+    cone = lp.Revolved(lp.Curve([(0.001, 0.02), (0.015, 0)]), (1, 0.5), "bumper")
+    s = gripping(
+        on(lp.Turntable((1.03, 0.55), 0.2, chance.normal(0, 10)), cone, ball="rubber"), 1.5
+    )
+    start = lp.State((1.0192, 0.5), (-0.07, chance.normal(0, 0.03)), chance.normal(0, 30, 3))
+    run = lp.simulate(s, start=start, duration=0.03)
     assert abs(run.energy.residual).max() < 1e-3 * energy_scale(run)
 
 

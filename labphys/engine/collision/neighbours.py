@@ -13,7 +13,7 @@ from ..types import BUMP, SLAB, World
 from .shapes import SEATS, measure
 
 _CELLS_PER_FEATURE = 16  # Bounds the grid's memory on a large, empty board.
-_MOST_MEMBERS = 4_000_000  # And on one whose features are large and overlap.
+_MOST_MEMBERS = 1_000_000  # And on one whose features are large and overlap.
 
 
 class Grid(NamedTuple):

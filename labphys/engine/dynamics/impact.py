@@ -135,11 +135,19 @@ def collide(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact]) -> 
             break
         _bounce(sim, contacts, impacts, (1.0 - tolerances.TIE) * fastest)
 
-    fastest = _fastest_approach(contacts, body.velocity)
-    for contact in contacts:
-        prepare_collision(contact, fastest)
     velocity, spin = body.velocity, body.spin
-    body.velocity, body.spin = solve(sim, contacts, velocity, spin, 0.0, tolerances.SOLVED_IMPACT)
+    fastest = _fastest_approach(contacts, velocity)
+    # Where strong friction has no answer that stops the approach, less of it is tried.
+    for grip in (1.0, 0.5, 0.0):
+        for contact in contacts:
+            prepare_collision(contact, fastest, grip)
+        after = solve(sim, contacts, velocity, spin, 0.0, tolerances.SOLVED_IMPACT)
+        body.velocity, body.spin = after
+        if (
+            _fastest_approach(contacts, body.velocity)
+            <= tolerances.PARTING + tolerances.LEFT * fastest
+        ):
+            break
     _log_arrivals(sim, contacts, impacts, Velocities(velocity, spin))
     for contact in contacts:
         if contact.touching:

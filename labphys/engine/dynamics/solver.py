@@ -93,12 +93,12 @@ def prepare(contact: Contact, velocity: Vec, spin: Vec, fast: float, dt: float) 
 
 
 @inlined
-def prepare_collision(contact: Contact, approach: float) -> None:
+def prepare_collision(contact: Contact, approach: float, grip: float) -> None:
     """Set a contact up for an impact with e = e_t = 0, in which only friction resists."""
     forget_impulses(contact)
     c, footprint = contact.constraint, contact.footprint
     clear_biases(contact)
-    c.mu, c.rolling_lever = contact.material.mu_k, 0.0
+    c.mu, c.rolling_lever = grip * contact.material.mu_k, 0.0
     c.stall = tolerances.STALL_IMPACT * approach if contact.is_driven else math.inf
     c.slips_fast = c.rolls_fast = c.glides_fast = False
     footprint.load = footprint.twist_lever = footprint.sand_bearing = footprint.sand_drag = 0.0
@@ -220,7 +220,7 @@ def _drop_to_kinetic(contacts: Rows[Contact]) -> bool:
         if contact.touching and contact.sliding:
             mu_k = contact.material.mu_k
             dropped |= contact.constraint.mu > mu_k and is_loaded(contact)
-            contact.constraint.mu = mu_k
+            contact.constraint.mu = min(contact.constraint.mu, mu_k)
     return dropped
 
 
