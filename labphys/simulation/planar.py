@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..boards.shapes import Extruded
 from ..checks import InputError
 from ..materials.properties import Ball
 from .session import Session
@@ -35,3 +36,10 @@ def check_stayed_upright(session: Session, start: State) -> None:
     leaning = max(abs(axle[2]) for axle in axles)
     if max(sizes[1], leaning) > _STRAY * max(sizes[0], ball.radius):
         raise _refusal(ball, "this run turns out of that plane")
+    # Along a groove or on rails a sphere rolls on its flanks, which the others do not have.
+    axle = max(map(np.abs, axles), key=sum)
+    for shape in session.scenario.board.shapes:
+        if isinstance(shape, Extruded) and axle[1 if shape.x else 0] > _STRAY * max(
+            sizes[0], ball.radius
+        ):
+            raise _refusal(ball, "would run along a sheet here, not down its curve")

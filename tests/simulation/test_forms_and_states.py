@@ -24,6 +24,8 @@ def test_a_race_down_any_straight_slope(form, k, tilt):
         lambda s: lp.simulate(s, duration=0.1, start=lp.State(spin=(0, 0, 50))),
         lambda s: lp.sweep(s, tilt=240 * [(5, 0)] + 240 * [(-5, 0)] + 240 * [(0, 5)]),
         lambda s: lp.simulate(s.vary({"board": lp.boards.maze()}), (1, 0), 0.1),
+        lambda s: lp.simulate(s.vary({"board": lp.boards.groove()})),
+        lambda s: lp.simulate(s.vary({"board": lp.boards.rails()})),
         lp.Game,
     ],
 )
