@@ -18,7 +18,7 @@ export function offerSound(hud, signal) {
     sound ??= new Sound(new AudioContext());
     sound.context.resume();
   }
-  for (const type of ["keydown", "pointerup"]) document.addEventListener(type, wake, { signal, capture: true });
+  for (const type of ["keydown", "pointerup"]) window.addEventListener(type, wake, { signal, capture: true });
   document.addEventListener("visibilitychange", () => document.hidden && sound?.context.suspend(), { signal });
   signal.addEventListener("abort", () => sound?.context.close());
 
