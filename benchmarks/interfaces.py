@@ -86,7 +86,7 @@ def with_a_track(seconds):
     long = pd.DataFrame(chance.random((1000 * seconds, 3)).cumsum(axis=0), columns=list("txy"))
     text, book = long.to_csv(sep=";", decimal=",").encode(), saved(long.to_excel)
     jobs = {
-        "`fit`, a coast": lambda: lp.fit(coast, PLANE, "coast"),
+        "`fit`, a coast": lambda: lp.fit(coast, PLANE, "coast", known="floor.b1"),
         "`fit`, a slope": lambda: lp.fit(slope, PLANE, "slope"),
         "`fit`, a drop with all its bounces": lambda: lp.fit(drop, tennis, "drop"),
         "`read_track`, 1,000 rows a second, as text": lambda: lp.read_track(text),

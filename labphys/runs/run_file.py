@@ -18,7 +18,7 @@ from ..checks import InputError, Range, checked
 from ..engine.tolerances import TICK_RATE
 from ..engine.types import OUTCOMES
 from ..materials.properties import Air, Ball, Sand, Surface
-from ..simulation.scenario import Scenario
+from ..simulation.scenario import NUMBERS, Scenario
 from ..simulation.session import MOST_IMPACTS
 from ..simulation.state import State
 from ..simulation.tilts import LONGEST_RUN, MOST_SUBSTEPS, Tilts, checked_rows
@@ -44,8 +44,8 @@ class _StoredScenario:
     board: dict[str, Any]
     air: Air
     sand: Sand
-    gravity: float
-    bounce_cutoff: float
+    gravity: Annotated[float, NUMBERS["gravity"]]
+    bounce_cutoff: Annotated[float, NUMBERS["bounce_cutoff"]]
     others: tuple[Surface, ...] = ()
     switched_off: tuple[str, ...] = ()
 

@@ -1,5 +1,6 @@
 """A run's three tables: their columns, their units, and how they come from the engine's rows."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -144,9 +145,12 @@ def spelt_out(columns: Columns, s: Scenario) -> Columns:
 def csv_text(columns: Columns, units: dict[str, str]) -> Iterator[str]:
     """orjson writes every digit of a float, many times faster than pandas does."""
     yield ",".join(with_unit(name, units[name]) for name in columns) + "\n"
+    is_words = itertools.groupby(columns.values(), lambda column: column.dtype == object)
+    blocks = [list(block) for _, block in is_words]
     for first in range(0, len(columns["t"]), _ROWS_AT_ONCE):
-        cells = [_cells(column[first : first + _ROWS_AT_ONCE]) for column in columns.values()]
-        yield "\n".join(map(",".join, zip(*cells, strict=True))) + "\n"
+        rows = slice(first, first + _ROWS_AT_ONCE)
+        parts = [_lines(np.column_stack([column[rows] for column in block])) for block in blocks]
+        yield "\n".join(map(",".join, zip(*parts, strict=True))) + "\n"
 
 
 def as_text(cell: str) -> str:
@@ -154,8 +158,9 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
-def _cells(column: NDArray[Any]) -> list[str]:
-    if column.dtype != object:
-        return orjson.dumps(column.tolist())[1:-1].decode().split(",")
-    quoted = {word: '"' + as_text(word).replace('"', '""') + '"' for word in set(column)}
-    return [quoted[word] for word in column]
+def _lines(block: NDArray[Any]) -> list[str]:
+    """Each row of a block of numbers, or of words."""
+    if block.dtype != object:
+        return orjson.dumps(block, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2].decode().split("],[")
+    quoted = {word: '"' + as_text(word).replace('"', '""') + '"' for word in set(block.flat)}
+    return [",".join([quoted[word] for word in row]) for row in block.tolist()]

@@ -25,9 +25,9 @@ def check_can_be_steered(ball: Ball) -> None:
 
 def check_stayed_upright(session: Session, start: State) -> None:
     """Its orientation remembers any turn about another axis, so the run's end tells."""
-    ball, end = session.scenario.ball, session.state
-    if ball.form == "sphere":
+    if session.scenario.ball.form == "sphere":
         return
+    ball, end = session.scenario.ball, session.state
     assert end.position and not isinstance(end.spin, str)
     x, y = np.subtract(end.position[:2], (start.position or session.scenario.board.start)[:2])
     vx, vy = end.velocity[:2]

@@ -21,6 +21,8 @@ _WORLD = {"gravity": Range(0, 1000, "m/s²"), "bounce_cutoff": Range(1e-6, 100, 
 _PARTS = (*_GROUPS, *_WORLD)
 _MATERIALS = {"ball": BALLS, "floor": FLOORS, "wall": WALLS}
 _WHOLE = (*_MATERIALS, "board", "without")
+# A change to any other name needs no check beyond its own part's, which keeps sweeps quick.
+_ENTANGLED = {*_WHOLE, "ball.radius", *(f"{role}.b0" for role in SURFACE_ROLES)}
 NUMBERS = {
     f"{g}.{key}": limits
     for g, kind in _GROUPS.items()
@@ -89,8 +91,6 @@ class Scenario:
     def _assemble(self, **parts: Any) -> None:
         radius = parts["ball"].radius
         board = checks.instance("board", parts["board"], Board, "lp.boards.maze()")
-        for key, limits in _WORLD.items():
-            parts[key] = checks.number(key, parts[key], *limits)
         if parts["others"] is None:
             lossless = {
                 k: v for loss in parts["switched_off"] for k, v in _LOSSLESS[loss][0].items()
@@ -124,6 +124,8 @@ class Scenario:
         "without" takes a list of losses.
         """
         checks.instance("The changes", changes, Mapping, '{"floor.mu_s": 0.5}')  # type: ignore[type-abstract]
+        if changes.keys().isdisjoint(_ENTANGLED):
+            return self._unchecked(_changed(vars(self), changes))
         parts = dict(self.__dict__)
         if chosen := {name: changes[name] for name in _MATERIALS if name in changes}:
             parts = _loaded(parts, chosen) | {"_own": _loaded(self._own, _stock(chosen))}
@@ -171,9 +173,12 @@ class Scenario:
 
     def untuned(self) -> "Scenario":
         """The same materials and board with their own values."""
-        own = object.__new__(Scenario)  # Unchecked: the ball's own size may not suit this board.
-        vars(own).update(vars(self) | self._own)
-        return own
+        return self._unchecked(self._own)  # The ball's own size may not suit this board.
+
+    def _unchecked(self, parts: dict[str, Any]) -> "Scenario":
+        copy = object.__new__(Scenario)
+        vars(copy).update(vars(self), **parts)
+        return copy
 
     @property
     def tuning(self) -> dict[str, float]:
@@ -242,7 +247,8 @@ def _changed(parts: dict[str, Any], numbers: Mapping[str, Any]) -> dict[str, Any
             raise InputError(checks.unknown("setting", name, [*_WHOLE, *NUMBERS]))
         group, _, key = name.rpartition(".")
         groups.setdefault(group, {})[key] = value
-    parts = parts | groups.pop("", {})
+    world = groups.pop("", {}).items()
+    parts = parts | {key: checks.number(key, value, *_WORLD[key]) for key, value in world}
     for group, values in groups.items():
         try:
             parts[group] = checks.changed(parts[group], values)

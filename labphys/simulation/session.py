@@ -54,6 +54,11 @@ class Session:
         self.impact_total += count
         return rows[:count].copy()
 
+    @property
+    def impact_count(self) -> int:
+        """How many there have been, taken or not."""
+        return self.impact_total + int(self.record["impact_count"])
+
     def take_impacts(self) -> Any:
         """The impacts since the last call."""
         batches, self._impacts = [*self._impacts, self._new_impacts()], []

@@ -94,7 +94,7 @@ def summarise(cases: Sequence[Case], stop: threading.Event | None = None) -> Any
             tally=record["tally"],
             outcome=record["outcome"],
             ticks=record["tick"],
-            impacts=len(session.take_impacts()),
+            impacts=session.impact_count,
             mass=s.ball.mass,
             radius=s.ball.radius,
         )
