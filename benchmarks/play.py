@@ -42,7 +42,7 @@ addEventListener("keydown", (event) => (probe.pressedAt = event.timeStamp), true
 """
 # Sand leaves a groove, and the autopilot's lap stands in for a best time, so everything is drawn.
 EVERYTHING_ON = """
-from labphys.game import Combination
+from labphys.game.game import Combination
 lab.scenario = lp.Scenario(floor="sand")
 ghost = lp.simulate(lab.scenario, lp.Autopilot(pace=0.3))
 lab.game.best[Combination.of(lab.scenario)] = ghost
