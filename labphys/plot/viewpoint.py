@@ -59,10 +59,14 @@ def heading_of(runs: Sequence[Run], paths: Sequence[Floats]) -> Heading:
 
 
 def _clings(run: Run) -> bool:
-    """Whether the ball is held up by an upright surface, as in a tube."""
+    """Whether the ball is held up by an upright surface from the start, as in a tube.
+
+    A funnel's ball ends that way too, in the throat.
+    """
     columns = run.columns("samples")
     upright = (abs(columns["normal_z"]) < _STEEP) & (columns["regime"] != AIRBORNE)
-    return bool((upright & (columns["z"] > 2 * run.scenario.ball.radius)).mean() > _CLINGING)
+    held = upright & (columns["z"] > 2 * run.scenario.ball.radius)
+    return bool(held[: len(held) // 10 + 1].mean() > _CLINGING)
 
 
 def _is_seen_from_above(run: Run, heading: Heading) -> bool:

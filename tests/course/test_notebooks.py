@@ -18,8 +18,7 @@ LESSONS = [name for name in NOTEBOOKS if re.match(r"(?!00)\d\d", name)]
 # Moves every slider to both ends and tries every option, drawing a frame each time.
 STRESS = """
 import asyncio, ipywidgets
-from labphys.widgets.explore import ExplorePanel
-from labphys.widgets.stage import Stage
+from labphys.widgets.labs.explore import ExplorePanel
 import gc
 for panel in [each for each in gc.get_objects() if isinstance(each, ExplorePanel)]:
     for control in panel.controls.values():

@@ -61,7 +61,7 @@ def test_a_scene_is_to_true_scale_and_holds_the_apparatus_and_the_path():
     run = shown(lp.boards.sphere_top(0.15))
     figure = lp.plot.scene(run)
     assert np.linalg.norm(
-        points(figure, "sheet", "xyz") - (0.45, 0.45, 0), axis=1
+        points(figure, "sheet", "xyz") - (*run.scenario.board.shapes[0].center, 0), axis=1
     ) == pytest.approx(0.15, abs=1e-6)
     assert points(figure, "steel on wood", "xyz")[:, 2].max() == pytest.approx(run.samples.z.max())
     scene = figure.layout.scene

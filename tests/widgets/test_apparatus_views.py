@@ -120,8 +120,9 @@ def test_an_enlarged_ball_in_flight_stays_between_the_floor_and_the_table():
     track = tracked(lp.boards.under_the_table(0.4), "rubber")
     lanes = side_view(track).lanes
     floor, table = (lanes.cameras[0].at(0, 0, z)[1] for z in (0, 0.4))
-    times = np.linspace(0, track.run.duration, 2000)
-    _, y, radius = np.transpose([lanes.place(0, track.pose(t)) for t in times])
+    poses = map(track.pose, np.linspace(0, track.run.duration, 2000))
+    edge = track.run.scenario.board.shapes[0].bounds[0]
+    _, y, radius = np.transpose([lanes.place(0, p) for p in poses if p.position[0] > edge])
     assert 0 < (y - radius - table).min() < 5 and 0 < (floor - y - radius).min() < 5
 
 
