@@ -7,6 +7,7 @@ from typing import Any
 import psutil
 from jupyter_core.utils import ensure_async
 from tornado.ioloop import IOLoop, PeriodicCallback
+from traitlets import TraitError
 
 LIMIT_SETTING = "MEM_LIMIT"  # In bytes. JupyterHub and Binder set it to the container's limit.
 _RESERVE = 100e6  # bytes. More than a starting kernel takes between two looks.
@@ -34,7 +35,10 @@ def watch(manager: Any, log: Any) -> None:
         return
 
     async def look() -> None:
-        kernel = least_needed(manager.list_kernels())
+        try:
+            kernel = least_needed(manager.list_kernels())
+        except TraitError:  # For a moment, a kernel that is starting has no last activity.
+            return
         if kernel and used_bytes() > float(limit) - _RESERVE:
             log.warning("Memory is nearly full, so kernel %s is being stopped.", kernel)
             await ensure_async(manager.shutdown_kernel(kernel))

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
@@ -42,8 +42,12 @@ class Server:
         self._notebooks = 0
 
     def kernels(self):
-        children = psutil.Process(self.process.pid).children(recursive=True)
-        return [child for child in children if "ipykernel" in " ".join(child.cmdline())]
+        found = []
+        for child in psutil.Process(self.process.pid).children(recursive=True):
+            with suppress(psutil.NoSuchProcess):  # It is being stopped.
+                if "ipykernel" in " ".join(child.cmdline()):
+                    found.append(child)
+        return found
 
     def write_notebook(self, *cells):
         self._notebooks += 1
