@@ -51,6 +51,19 @@ def track(file):
     )
 
 
+def decode(file):
+    """The least that any tracker could take."""
+    import av
+
+    began = time.perf_counter()
+    with av.open(file) as container:
+        stream = container.streams.video[0]
+        stream.thread_type, stream.thread_count = "AUTO", 2
+        for _ in container.decode(stream):
+            pass
+    return f"{time.perf_counter() - began:.1f} s"
+
+
 def apart(*arguments):
     return subprocess.check_output([sys.executable, __file__, *arguments])
 
@@ -66,5 +79,5 @@ else:
     with tempfile.TemporaryDirectory() as folder:
         for name, (_, _, seconds, *_) in FILMS.items():
             apart("render", file := f"{folder}/film", name)
-            rows.append([name, f"{seconds} s", *json.loads(apart("track", file))])
-    print_table(["film", "lasts", "rows", "takes", "of CPU", "more memory"], rows)
+            rows.append([name, f"{seconds} s", decode(file), *json.loads(apart("track", file))])
+    print_table(["film", "lasts", "decoding alone", "rows", "takes", "of CPU", "more memory"], rows)

@@ -66,6 +66,19 @@ def test_every_frame_is_found_upright_at_its_time(form):
     assert film.picture(13, 48).shape == (32, 48, 3)
 
 
+@pytest.mark.parametrize(
+    "form",
+    [{}, {"turns": 1}, {"turns": 2, "mirrored": True}, {"turns": 3, **HEVC}, {"pixels": "yuv444p"}],
+    ids=str,
+)
+def test_a_cutting_is_that_part_of_the_whole_picture(form):
+    speckles = np.random.default_rng(1).integers(0, 256, (6, 70, 150, 3), np.uint8)
+    frame = next(Film(encoded(speckles, TIMES[:6], **form)).frames([1], None))
+    whole = frame.whole().astype(float)
+    for box in np.s_[:, :], np.s_[33:65, 31:97], np.s_[69:90, 140:400], np.s_[80:90, 5:9]:
+        assert frame[box] == pytest.approx(whole[box], abs=0)
+
+
 def test_times_are_the_frames_own():
     stamps = np.cumsum([0, *[1 / 60] * 20, 3 / 60, *[1 / 24] * 8])
     film = Film(cards(stamps))

@@ -1,5 +1,6 @@
 """Where the ball is found, in rendered films that are hard in one way each."""
 
+import threading
 from dataclasses import replace
 
 import cv2
@@ -8,7 +9,7 @@ import pytest
 from studio import BLUE, WHITE, Ball, Take, bouncing, drop, encoded, room
 
 import labphys as lp
-from labphys.measurement.reading.video import Film, Hint
+from labphys.measurement.reading.video import Film, Hint, cuttings
 from labphys.measurement.reading.video.tracking import track_ball
 
 pytestmark = pytest.mark.slow
@@ -118,6 +119,17 @@ def test_a_hidden_ball_has_no_position():
     assert misses.max() < 2  # Where the post hides a part of it.
 
 
+def test_a_ball_behind_a_rail_is_followed_all_the_way():
+    class Rail:
+        def paint(self, picture, instants):
+            picture[89:100] = 70, 70, 90
+
+    ball = Ball(lambda t: (30 + 300 * t, 80), 12)
+    trace, misses = followed(replace(coast(1), actors=[ball, Rail()]))
+    assert len(trace.frames) == 30
+    assert misses.max() < 1
+
+
 def test_a_ball_that_comes_late_leaves_and_returns():
     def path(t):
         return 250 * t - 60, 2207 * (t - 0.65) ** 2 - 60
@@ -209,6 +221,26 @@ class Brick:
 def test_a_film_that_cannot_be_measured_says_why(make, words):
     with pytest.raises(lp.InputError, match=words):
         track_ball(Film(make().filmed()))
+
+
+@pytest.mark.parametrize("room_on_disk", [0, 100_000])
+def test_frames_that_could_not_be_kept_are_decoded_again(monkeypatch, room_on_disk):
+    monkeypatch.setattr(cuttings, "_MOST_BYTES", room_on_disk)
+    trace, misses = followed(short(hand=False))
+    assert len(trace.frames) == 66
+    assert misses.max() < 0.5
+
+
+def test_a_search_that_is_stopped_leaves_no_thread():
+    def stop(share):
+        if share > 0.2:
+            raise KeyboardInterrupt
+
+    before = threading.active_count()
+    with pytest.raises(KeyboardInterrupt) as stopped:
+        track_ball(Film(short().filmed()), progress=stop)
+    assert stopped.tb  # A notebook keeps this, and all that it refers to.
+    assert threading.active_count() == before
 
 
 def test_a_trim_and_the_progress():

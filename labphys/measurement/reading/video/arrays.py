@@ -18,3 +18,9 @@ def as_points(pairs: Any) -> Points:
 
 def as_pairs(points: Any) -> Floats:
     return np.stack([np.real(points), np.imag(points)], axis=-1)
+
+
+def middle_of(rows: Picture) -> Picture:
+    """The median along the first axis, without the checks that make up most of numpy's time."""
+    ranked = np.sort(rows, axis=0)
+    return np.asarray((ranked[len(rows) // 2] + ranked[(len(rows) - 1) // 2]) / 2)

@@ -57,7 +57,8 @@ def _masks(region: _Region, level: float, key: Floats | None) -> Iterator[Pictur
     if key is not None:
         unlike = strongest(cv2.absdiff(region.picture, np.full_like(region.picture, key)))
         yield changed & (unlike < region.change)
-    while level < 0.8 * region.change.max():
+    highest = 0.8 * region.change.max()
+    while level < highest:
         yield region.change > level
         level *= 2
 

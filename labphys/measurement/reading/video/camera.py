@@ -5,11 +5,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from .arrays import Floats, Picture, Size, as_points
+from .arrays import Floats, Picture, Size, as_points, middle_of
 
 _MOST_CORNERS, _FEWEST_CORNERS = 80, 6
 _FAINTEST_CORNER = 1.5 * (2 / 255) ** 2  # A squared slope in grey levels, in OpenCV's measure.
 _FAINTEST_EDGE, _CELL = 5, 16  # In grey levels, and the side of the squares that it is sought in.
+_GREY = np.array([0.299, 0.587, 0.114], np.float32)
 _WIDE = 0.35  # of each side. Corners that span less may all be on one person.
 # In pixels of the small picture. The corners agree less well the farther the camera has moved.
 _UNSEEN, _UNMOVED, _AGREE = 0.06, 0.25, (0.25, 0.75, 2.0)
@@ -81,21 +82,27 @@ class Camera:
             self._view, _MOST_CORNERS, 1e-3, max(view.shape) / 30, mask=clear, blockSize=5
         )
         self._corners = np.zeros((0, 2), np.float32) if found is None else found.reshape(-1, 2)
+        self._has_corners = self._are_wide(self._corners)
         x, y = self._corners.T.astype(int)[..., None] + np.mgrid[-4:5, -4:5].reshape(2, 1, -1)
-        self._around = y, x
-        slopes = np.stack([each[y, x] for each in np.gradient(self._view.astype(float))], axis=-1)
-        self._shift_of_change = np.linalg.pinv(slopes)
+        self._around = y * view.shape[1] + x
+        self._patches = self._patches_of(view)
+        grey = cv2.cvtColor(view, cv2.COLOR_RGB2GRAY).astype(float)
+        slopes = np.stack([each[y, x] for each in np.gradient(grey)], axis=-1)
+        self._shift_of_change = np.linalg.pinv(slopes - slopes.mean(axis=1, keepdims=True))
+
+    def _patches_of(self, picture: Picture) -> Picture:
+        return np.asarray(picture.reshape(-1, 3).take(self._around, axis=0) @ _GREY)
 
     def _are_wide(self, corners: Picture) -> bool:
         return bool((_spans(corners, self._view.shape) > _WIDE).all())
 
     def pose(self, picture: Picture) -> Pose | None:
         """None if the camera has moved too far, or there is no telling how far."""
-        detail, before = _detail(picture), self._corners
-        if not self._are_wide(before):
-            return STILL if self._edges_hold(detail) else None
-        if self._is_plainly_still(detail):
+        if self._has_corners and self._is_plainly_still(picture):
             return STILL
+        detail, before = _detail(picture), self._corners
+        if not self._has_corners:
+            return STILL if self._edges_hold(detail) else None
         after, found, _ = cv2.calcOpticalFlowPyrLK(
             self._view, detail, before, before.copy(), winSize=(15, 15), maxLevel=3
         )
@@ -112,11 +119,12 @@ class Camera:
             return STILL
         return pose if reach < _FARTHEST * max(self._size) else None
 
-    def _is_plainly_still(self, detail: Picture) -> bool:
+    def _is_plainly_still(self, picture: Picture) -> bool:
         """A first-order look at the corners, which spares most frames the rest."""
-        change = detail[self._around] - self._view[self._around].astype(float)
+        patches = self._patches_of(picture)
+        change = patches * (self._patches.sum() / (patches.sum() + 1)) - self._patches
         shifts = (self._shift_of_change @ change[..., None])[..., 0]
-        middle, usual = np.median(shifts, axis=0), np.median(np.hypot(*shifts.T))
+        middle, usual = middle_of(shifts), middle_of(np.hypot(*shifts.T))
         return bool(np.hypot(*middle) < _UNSEEN / 2 and usual < _UNMOVED / 2)
 
     def _edges_hold(self, detail: Picture) -> bool:

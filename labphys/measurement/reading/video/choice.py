@@ -96,7 +96,9 @@ def route(ball: Trail, trails: list[Trail], film: Film) -> Route:
     frames, rows = np.unique(np.concatenate([part.frames for part in parts]), return_index=True)
     places = np.concatenate([part.places for part in parts])[rows]
     streaks = np.concatenate([part.streaks for part in parts])[rows]
-    steps = _steps(film.times[frames] * film.rate, places)
+    steps = np.concatenate([_steps(film.times[p.frames] * film.rate, p.places) for p in parts])[
+        rows
+    ]
     shutter = float(np.median((abs(streaks) / (abs(steps) + 1e-9))[np.argsort(abs(steps))[-5:]]))
     return Route(frames, places, steps, ball.typical.radius, min(max(shutter, 0.1), 1))
 

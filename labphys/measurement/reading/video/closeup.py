@@ -10,12 +10,13 @@ from .arrays import Floats, Picture
 from .backdrop import Backdrop
 from .choice import Route
 from .disc import Disc, Setting, channels
-from .reel import Reel, Shot
+from .reel import Reel, Shot, projector
 from .rim import Look, Sight, fitted
 from .scene import Scene, dimmed
 
 _SAMPLES = 16
-_LEAST_RIM, _CLEAR_RIM = 0.65, 0.8
+_LEAST_RIM = 0.65  # The share of it that must show. A rail may hide the rest throughout.
+_HIDDEN = 0.2  # With this much less of the rim than usual, the centre can be a pixel off.
 _VAGUEST = 0.12  # radii
 _SOUGHT_RADIUS = 5  # px. A larger ball is sought in a coarser picture.
 
@@ -33,7 +34,7 @@ class Closeup:
     def __init__(self, reel: Reel, scene: Scene, route: Route) -> None:
         self._reel, self._backdrop = reel, Backdrop(reel, scene, route)
         self._look = Look.unknown(route.radius * reel.zoom, route.shutter)
-        self._colour, self._leeway = np.zeros(3), np.inf
+        self._colour, self._leeway, self._least_rim = np.zeros(3), np.inf, _LEAST_RIM
         self.is_ball = self._learn(route)
 
     @property
@@ -44,15 +45,15 @@ class Closeup:
     def softness(self) -> float:
         return self._look.softness / self._reel.zoom
 
-    def reach(self, speed: Floats | float) -> Floats:
+    def reach(self, speed: float) -> float:
         """How far from the ball's centre a fit needs pixels."""
-        return np.asarray(1.1 * self.radius + self._look.shutter * speed / 2 + 3 / self._reel.zoom)
+        return 1.1 * self.radius + self._look.shutter * speed / 2 + 3 / self._reel.zoom
 
     def _learn(self, route: Route) -> bool:
         """Find the ball's look from its sharpest sights. False if it has no round rim."""
         rows = np.unique(np.linspace(0, len(route.frames) - 1, _SAMPLES).astype(int))
         places, steps = route.places[rows], route.steps[rows]
-        shots = self._reel.shots(route.frames[rows], places, self.reach(abs(steps)))
+        shots = map(projector(self._reel), route.frames[rows], places, map(self.reach, abs(steps)))
         tried = zip(map(self._sight, shots, places, steps), abs(steps), strict=True)
         seen = [(sight, speed) for sight, speed in tried if sight and sight.rim > _LEAST_RIM]
         if len(seen) < max(2, len(rows) / 3):
@@ -72,6 +73,8 @@ class Closeup:
         self._colour = np.median([sight.colour for sight in sights], axis=0)
         varied = np.median(np.linalg.norm(colours - self._colour, axis=1))
         self._leeway = 3 * varied + 0.35 * float(np.median([sight.contrast for sight in sights]))
+        usual_rim = float(np.median([sight.rim for sight, _ in seen]))
+        self._least_rim = max(_LEAST_RIM, usual_rim - _HIDDEN)
         return True
 
     def _layers(self, shot: Shot) -> tuple[Picture, Picture] | None:
@@ -98,15 +101,12 @@ class Closeup:
         )
         return sight._replace(disc=disc.moved(part.corner)) if room > 0.9 * disc.radius else None
 
-    def measured(self, shot: Shot, place: complex, step: complex, expected: bool) -> Found | None:
-        """The ball, if it shows clearly within about half a radius of this place.
-
-        Where it is `expected`, part of it may be hidden.
-        """
+    def measured(self, shot: Shot, place: complex, step: complex) -> Found | None:
+        """The ball, if it shows clearly within about half a radius of this place."""
         sight, radius, zoom = self._sight(shot, place, step), self._look.radius, self._reel.zoom
         if (
             sight is None
-            or sight.rim < (_LEAST_RIM if expected else _CLEAR_RIM)
+            or sight.rim < self._least_rim
             or sight.error > max(_VAGUEST * radius, 0.7)
             or not 0.7 < sight.disc.radius / radius < 1.4
             or np.linalg.norm(sight.colour - self._colour) > self._leeway

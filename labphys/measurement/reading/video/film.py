@@ -3,8 +3,7 @@
 import ctypes
 import sys
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from .... import checks, files
 from ....checks import InputError
 from ..media import MINUTES, Media, start_of, stated_time_unit
 from .arrays import Floats, Frames, Picture, Size
+from .frame import Frame, Scaler, Upright, one_field
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -47,13 +47,9 @@ class Film:
         first = next(self._decoded([0]))
         if not 1 / 4 <= aspect <= 4:
             raise self._media.damaged()
-        # The display matrix turns or mirrors the stored picture: (x, y) → (ax + cy, bx + dy).
-        matrix: Any = first.side_data.get("DISPLAYMATRIX")
-        a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
-        self._turned = abs(b) > abs(a)
-        self._steps = [-1 if way < 0 else 1 for way in ((b, c) if self._turned else (d, a))]
+        self._upright = Upright.of(first)
         width, height = round(first.width * max(aspect, 1)), round(first.height / min(aspect, 1))
-        self.size = (height, width) if self._turned else (width, height)
+        self.size = self._upright.swapped((width, height))
 
     def __len__(self) -> int:
         return len(self.times)
@@ -71,41 +67,22 @@ class Film:
     def picture(self, frame: int, longest: float | None = None) -> Picture:
         """A frame as upright rows of RGB bytes, with no side over `longest`."""
         frame = checks.whole_number("frame", frame, 0, len(self) - 1)
-        return np.ascontiguousarray(next(self.pictures([frame], longest)))
+        return next(self.pictures([frame], longest))
 
     def pictures(self, frames: Iterable[int], longest: float | None = None) -> Iterator[Picture]:
         """Several, one at a time. In rising order they come much faster than from `picture`."""
-        return (picture for (picture,) in self.at_sizes(frames, [longest]))
+        return (frame.whole() for frame in self.frames(frames, longest))
 
-    def at_sizes(
-        self, frames: Iterable[int], longests: Sequence[float | None]
-    ) -> Iterator[list[Picture]]:
-        """Each frame at several sizes, the largest first."""
-        from av.video.reformatter import VideoReformatter
-
-        sizes = [self.size_within(each)[:: -1 if self._turned else 1] for each in longests]
-        formats = [(sizes[0], "yuv420p"), *((size, "rgb24") for size in sizes)]
-        narrow, *scalers = (
-            partial(
-                VideoReformatter().reformat,
-                width=w,
-                height=h,
-                format=kind,
-                interpolation="AREA",
-                threads=1,
-            )
-            for (w, h), kind in formats
-        )
-        down, across = self._steps
+    def frames(self, frames: Iterable[int], longest: float | None) -> Generator[Frame, None, None]:
+        """The same, before they are turned into pictures."""
+        scale = self.scaler(longest)
         for frame in self._decoded(frames):
-            plain = _one_field(frame) if frame.interlaced_frame else frame
-            if plain.format.components[0].bits > 8:  # Two steps are quicker than one.
-                plain = narrow(plain)
-            stored = [scale(plain).to_ndarray() for scale in scalers]
-            del frame, plain  # So that the decoder can use their memory for the next.
-            yield [
-                (rgb.swapaxes(0, 1) if self._turned else rgb)[::down, ::across] for rgb in stored
-            ]
+            scaled = scale(one_field(frame) if frame.interlaced_frame else frame)
+            del frame  # So that the decoder can use its memory for the next.
+            yield scaled
+
+    def scaler(self, longest: float | None) -> Scaler:
+        return Scaler(self.size_within(longest), self._upright)
 
     def spread(self, frames: Frames, count: int) -> Frames:
         """Up to `count` of these frames, spread among them, and quick to seek to."""
@@ -177,13 +154,17 @@ class Film:
     def _decoded(self, frames: Iterable[int]) -> Iterator["VideoFrame"]:
         release_memory()
         with self._media.container() as container:
-            stream, last = self._stream(container), None
+            stream, last, is_spent = self._stream(container), -2, True
             for frame in frames:
-                if last is None or not self._key_of[frame] - 1 <= last < frame:
+                stamp = self._stamps[frame]
+                if is_spent or not self._key_of[frame] - 1 <= last < frame:
                     container.seek(int(self._keys[frame]), stream=stream)
-                    coming = _handed_over(container.demux(stream))
+                    packets = container.demux(stream)
+                    # A lone key frame comes sooner if the decoder is not given those after it.
+                    is_spent = self._keys[frame] == stamp and frame != last + 1
+                    coming = _handed_over(stream, _up_to(stamp, packets) if is_spent else packets)
                 last = frame
-                yield self._awaited(coming, self._stamps[frame])
+                yield self._awaited(coming, stamp)
 
     def _awaited(self, coming: Iterator[Any], stamp: int) -> Any:
         found = next(filter(lambda each: each.pts is None or each.pts >= stamp, coming), None)
@@ -198,22 +179,17 @@ def release_memory() -> None:
         trim(0)
 
 
-def _handed_over(packets: Iterator[Any]) -> Iterator["VideoFrame"]:
+def _up_to(stamp: int, packets: Iterator[Any]) -> Iterator[Any]:
+    for packet in packets:
+        yield packet
+        if packet.pts == stamp:
+            yield None  # The end, at which a decoder gives up what it holds.
+            return
+
+
+def _handed_over(stream: Any, packets: Iterator[Any]) -> Iterator["VideoFrame"]:
     """PyAV's own loop keeps each frame until the next is decoded, which in 4K is 25 MB."""
     for packet in packets:
-        frames = packet.decode()
+        frames = stream.decode(packet)
         while frames:
             yield frames.pop(0)
-
-
-def _one_field(frame: "VideoFrame") -> Any:
-    """The even rows of an interlaced frame. The odd ones were taken at another time."""
-    from av.filter import Graph
-
-    graph = Graph()
-    source = graph.add_buffer(
-        width=frame.width, height=frame.height, format=frame.format, time_base=frame.time_base
-    )
-    graph.link_nodes(source, graph.add("field", "top"), graph.add("buffersink")).configure()
-    graph.push(frame)
-    return graph.pull()

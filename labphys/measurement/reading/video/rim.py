@@ -8,14 +8,15 @@ as a finger's, are weighed down.
 
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from .arrays import Floats, Picture
 from .disc import TERMS, Disc, Setting, channels, cover
 
-_POWERS = [(i, j) for i in range(4) for j in range(4 - i)]  # The light on the room is a cubic.
+_POWERS = np.array([(i, j) for i in range(4) for j in range(4 - i)])  # The room's light is a cubic.
 _MOST_PIXELS, _MOST_STEPS, _SECTORS = 640, 12, 12
-_SETTLED = 0.06  # px. What is left after so small a step is much smaller.
+_SETTLED = 0.06  # px. Little is left after a step that is under this, or well within the error.
 _TOGETHER = 2.2  # Neighbouring pixels err together, so they say this much less than they seem to.
 
 
@@ -67,17 +68,23 @@ class _Rim:
             < (disc.radius + max(disc.oval, 0) + band) ** 2
         )
         covered = np.square(along + half) + across < max(disc.radius - band, 0) ** 2
-        rows, columns = np.nonzero(touched & ~covered)
-        if len(rows) > _MOST_PIXELS:  # Steps of the golden ratio fall in with no pattern.
-            picked = np.arange(len(rows)) * 0.6180339887 % 1 < _MOST_PIXELS / len(rows)
-            rows, columns = rows[picked], columns[picked]
+        pixels = np.flatnonzero(touched & ~covered)
+        if (
+            count := len(pixels)
+        ) > _MOST_PIXELS:  # Steps of the golden ratio fall in with no pattern.
+            turns = np.arange(count) * 0.6180339887
+            pixels = pixels[turns - np.floor(turns) < _MOST_PIXELS / count]
+        rows, columns = np.divmod(pixels, len(x))
         self.x, self.y = x[columns], y[rows]
-        self.seen, self.behind = (channels(each[rows, columns]).T for each in (patch, room))
+        self.seen, self.behind = (
+            channels(each.reshape(-1, 3).take(pixels, 0)).T for each in (patch, room)
+        )
         offset = (self.x + 1j * self.y - disc.place) / heading
         self.angle = np.angle(offset - 0.75 * offset.real.clip(-half, half))
         p, q = offset.real / (disc.radius + half), offset.imag / disc.radius
         self.level = self.behind[:1] + 5
-        self.lights = np.array([p**i * q**j for i, j in _POWERS], np.float32) * self.level
+        p, q = (np.array([np.ones_like(a), a, a * a, a * a * a], np.float32) for a in (p, q))
+        self.lights = p[_POWERS[:, 0]] * q[_POWERS[:, 1]] * self.level
 
     def suits(self, disc: Disc) -> bool:
         old = self.disc
@@ -103,10 +110,12 @@ class _Layer:
         beliefs: Floats,
     ) -> None:
         bare = 1 - ball[0]
-        design, target = np.concatenate([ball, bare * lights]), seen - bare * behind
+        count = len(beliefs)
+        rows = np.concatenate([ball, bare * lights, seen - bare * behind])
+        design, target = rows[:count], rows[count:]
         weighed = design * weights
-        inverse = np.linalg.inv(weighed @ design.T + np.diag(beliefs))
-        evidence = (weighed @ target.T).astype(float)
+        sums = (weighed @ rows.T).astype(float)
+        inverse, evidence = _inverse(sums[:, :count], beliefs), sums[:, count:]
         evidence[:TERMS] += beliefs[:TERMS, None] * usual
         terms = (inverse @ evidence).T.astype(np.float32)
         misses = target - terms @ design
@@ -115,18 +124,24 @@ class _Layer:
         contrast = self.colour - behind - self.light
         self.missed, self.contrast = np.square(misses).sum(axis=0), np.square(contrast).sum(axis=0)
         # The terms are solved for again after the step, so it counts only what they cannot do.
-        pulls = weighed @ (slopes * contrast[:, None]).transpose(0, 2, 1)
-        absorbed = (pulls.transpose(0, 2, 1) @ inverse @ pulls).sum(axis=0)
-        self.normal = (slopes * (weights * self.contrast)) @ slopes.T - absorbed
+        moves = slopes * contrast[:, None]
+        pulls = moves @ weighed.T
+        own = (slopes * (weights * self.contrast)) @ slopes.T
+        self.normal = own - (pulls @ inverse @ pulls.transpose(0, 2, 1)).sum(axis=0)
         self.downhill = slopes @ (weights * (contrast * misses).sum(axis=0))
+
+
+def _inverse(normal: Floats, beliefs: Floats) -> Floats:
+    """OpenCV's takes a fifth of numpy's time for so small a matrix."""
+    return np.asarray(cv2.invert(normal + np.diag(beliefs))[1])
 
 
 def fitted(patch: Picture, room: Picture, disc: Disc, look: Look, setting: Setting) -> Sight | None:
     """The disc near this one that suits `patch`, which is lit as `room` is."""
     r, speed = look.radius, abs(setting.step)
     expected, loose = look.belief(speed)
-    low = -np.inf, -np.inf, 0.3 * r, 0, -0.1 * r, 0.4
-    high = np.inf, np.inf, 2.5 * r, 1 + 1.5 * speed, 0.3 * r, 1 + 0.1 * r
+    low = np.array([-np.inf, -np.inf, 0.3 * r, 0, -0.1 * r, 0.4])
+    high = np.array([np.inf, np.inf, 2.5 * r, 1 + 1.5 * speed, 0.3 * r, 1 + 0.1 * r])
     most = np.array([0.4 * r, 0.4 * r, 0.2 * r, r, 0.1 * r, 0.3])
     hue_belief = np.array([*look.variation, 0.03]) ** -2
     rim = _Rim(disc, setting, patch, room)
@@ -145,12 +160,13 @@ def fitted(patch: Picture, room: Picture, disc: Disc, look: Look, setting: Setti
         given = ball[1], slopes[1], rim.seen[1:], shaded, rim.level
         hues = _Layer(*given, weights, look.shading[:, 1:], trust * hue_belief)
         beliefs = trust / loose**2
-        covariance = np.linalg.inv(grey.normal + hues.normal + np.diag(beliefs))
+        covariance = _inverse(grey.normal + hues.normal, beliefs)
         step = covariance @ (grey.downhill + hues.downhill + beliefs * (expected - disc))
         disc = Disc(*np.clip(disc + step.clip(-most, most), low, high).tolist())
         moved = float(abs(step[:3]).max())
         missed, contrast = grey.missed + hues.missed, grey.contrast + hues.contrast
-        if moved < _SETTLED and slack < 0.25:
+        error = float(np.sqrt(trust * abs(covariance[0, 0] + covariance[1, 1])))
+        if abs(step[:2]).max() < max(_SETTLED, 0.5 * error) and slack < 0.4:
             break
         # While the rim is misplaced, its misses are no sign of a finger.
         slack = max(0.1, 0.35 * slack, min(moved, 1))
@@ -164,7 +180,7 @@ def fitted(patch: Picture, room: Picture, disc: Disc, look: Look, setting: Setti
         np.concatenate([grey.colour, hues.colour]) @ alpha / alpha.sum(),
         float(np.sqrt(contrast) @ alpha / alpha.sum()),
         _share_shown(rim.angle, alpha, contrast, missed),
-        float(np.sqrt(trust * abs(covariance[0, 0] + covariance[1, 1]))),
+        error,
     )
 
 

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 
 from ....checks import InputError
-from .arrays import Floats, Frames, Picture
+from .arrays import Floats, Frames, Picture, middle_of
 from .camera import Camera, Pose
 from .film import Film
+from .frame import Frame
 
 SMALL = 640  # px. The longer side of the pictures in which the ball is sought.
 _SAMPLES = 15
@@ -32,7 +33,7 @@ def gain_of(picture: Picture, room: Picture) -> Floats:
     """How much brighter each colour is, as exposure and flicker change it."""
     step = max(1, max(picture.shape) // 30)
     now, usual = (each[::step, ::step].reshape(-1, 3) + 4.0 for each in (picture, room))
-    return np.asarray(np.median(now / usual, axis=0))
+    return middle_of(now / usual)
 
 
 def dimmed(picture: Picture, gain: Floats) -> Picture:
@@ -64,8 +65,8 @@ class Scene:
     """
 
     def __init__(self, film: Film, frames: Frames) -> None:
-        self.film = film
-        samples = [each.copy() for each in film.pictures(film.spread(frames, _SAMPLES), SMALL)]
+        self.film, self._shrink = film, film.scaler(SMALL)
+        samples = list(film.pictures(film.spread(frames, _SAMPLES), SMALL))
         middle = samples[len(samples) // 2]
         self._camera = Camera(middle, film.size)
         poses = [(each, pose) for each in samples if (pose := self._camera.pose(each))]
@@ -76,14 +77,16 @@ class Scene:
         self.room = cv2.GaussianBlur(self.room, (3, 3), 0)
         self._camera = Camera(_median(steady), film.size)
         self.pixel = np.divide(film.size, self.room.shape[1::-1])  # In the film's pixels.
-        changes = [view.change for each in samples if (view := self.view(each))]
+        changes = [view.change for each in samples if (view := self._view(each))]
         if len(changes) <= len(samples) / 2:
             raise moving_camera(film)
         noise = np.median([np.quantile(change[::4, ::4], 0.3) for change in changes])
         self.faintest = max(_FAINTEST, 5 * float(noise))  # The least change that is no noise.
 
-    def view(self, picture: Picture) -> View | None:
-        picture = np.ascontiguousarray(picture)
+    def view_of(self, frame: Frame) -> View | None:
+        return self._view(self._shrink(frame.stored).whole())
+
+    def _view(self, picture: Picture) -> View | None:
         if (pose := self._camera.pose(picture)) is None:
             return None
         picture = cv2.GaussianBlur(pose.undone(self.film.size, picture), (3, 3), 0)

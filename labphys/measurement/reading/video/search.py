@@ -6,17 +6,19 @@ import numpy as np
 
 from ....checks import InputError
 from . import choice
-from .arrays import Floats, Frames, Picture
+from .arrays import Floats, Frames
 from .blobs import blobs
 from .choice import Route
 from .closeup import Closeup
 from .film import Film
+from .frame import Frame
 from .reel import Reel
 from .scene import SMALL, Scene, moving_camera
 from .trace import Hint
 from .trails import Trail, Trails
 
 _MOST_TRIED = 4  # trails
+_MOST_WHOLES = 16  # frames, that are kept for the backdrop.
 
 
 class Search:
@@ -26,14 +28,18 @@ class Search:
         self._film, self._frames, self._hint = film, frames, hint
         self._scene, self.reel = Scene(film, frames), Reel(film)
         trails, key = Trails(max(film.size)), self._clicked_colour()
-        for count, (fine, small) in enumerate(film.at_sizes(frames, (self.reel.longest, SMALL))):
-            frame, view = int(frames[count]), self._scene.view(small)
+        due = 0.0
+        for count, fine in enumerate(self.reel.frames(frames)):
+            frame, view = int(frames[count]), self._scene.view_of(fine)
             self.reel.shaken[frame] = view is None
             if view:
                 self.reel.poses[frame], self.reel.gains[frame] = view.pose, view.gain
                 trails.add(frame, float(film.times[frame]), blobs(view, self._scene, key))
                 if trails.leader:
                     self._keep(frame, fine, trails.leader)
+                    if count >= due and trails.leader.last_move == frame:
+                        self.reel.keep_whole(frame, fine, view.change)
+                        due = count + len(frames) / _MOST_WHOLES
             progress((count + 1) / len(frames))
         self.trails = trails.finished()
 
@@ -45,10 +51,10 @@ class Search:
         spot = picture[max(row - 1, 0) : row + 2, max(column - 1, 0) : column + 2]
         return np.asarray(np.median(spot, axis=(0, 1)))
 
-    def _keep(self, frame: int, picture: Picture, trail: Trail) -> None:
+    def _keep(self, frame: int, picture: Frame, trail: Trail) -> None:
         """Where it has no blob, it is at a bounce, in a hand or at rest, and may be further off."""
         blob, step = trail.blob, abs(trail.velocity or 0) / self._film.rate
-        reach = 1.5 * blob.radius + 0.6 * abs(blob.streak) + 8
+        reach = 2 * blob.radius + 0.6 * abs(blob.streak) + 8
         if trail.frame == frame:
             reach += 0.15 * step
         else:

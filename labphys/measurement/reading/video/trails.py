@@ -40,7 +40,7 @@ class Trail:
         place, radius, streak, *qualities, colour = self.blob
         self._rows.extend([self.frame, credit, place.real, place.imag, streak.real, streak.imag])
         self._rows.extend([radius, *qualities, *colour])
-        self._noted = place
+        self._noted, self.last_move = place, self.frame
         self.promise += credit * self.blob.contrast * (1 - 0.8 * self.blob.shade)
 
     def cost(self, time: float, blob: Blob, longest: float) -> float:
