@@ -6,14 +6,16 @@ from .dynamics.laws import slip_at
 from .dynamics.solver import is_loaded, total_impulse
 from .jit.compiler import compiled, copy, inlined
 from .jit.records import Rows
-from .jit.vector import ZERO, Vec, length, square
+from .jit.vector import ZERO, Vec, length, square, squared
 from .types import AIRBORNE, REST, ROLLING, SLIDING, Contact, Sample, Simulation
 
 
 @inlined
 def record_state(sample: Sample, sim: Simulation) -> None:
     sample.t, sample.tilt_x, sample.tilt_y = sim.time, sim.tilt_x, sim.tilt_y
-    copy(sample.body, sim.body)
+    kept, body = sample.body, sim.body
+    kept.position, kept.velocity, kept.spin = body.position, body.velocity, body.spin
+    kept.orientation = body.orientation
     copy(sample.ledger, sim.ledger)
     sample.potential = potential_energy(sim)
 
@@ -22,7 +24,7 @@ def record_state(sample: Sample, sim: Simulation) -> None:
 def _slip(sim: Simulation, contact: Contact) -> Vec:
     if contact.sliding or contact.was_sliding:
         slip = slip_at(contact, sim.body.velocity, sim.body.spin)
-        if square(slip) > tolerances.SLIPPING**2:
+        if square(slip) > squared(tolerances.SLIPPING):
             return slip
     return ZERO
 
@@ -57,7 +59,7 @@ def record_forces(sample: Sample, sim: Simulation, contacts: Rows[Contact]) -> N
     sample.normal, sample.slip = contact.here.normal, _slip(sim, contact)
     sample.friction = per_second * contact.impulses.friction
     spin = sim.body.spin - contact.drive_spin * sample.normal
-    if max(square(velocity - contact.drive), square(spin)) < tolerances.AT_REST**2:
+    if max(square(velocity - contact.drive), square(spin)) < squared(tolerances.AT_REST):
         sample.regime = REST
     else:
         sample.regime = SLIDING if square(sample.slip) > 0.0 else ROLLING
@@ -75,5 +77,5 @@ def tally(sim: Simulation, sample: Sample) -> None:
 
 @inlined
 def tally_speed(sim: Simulation, velocity: Vec) -> None:
-    if square(velocity) > sim.tally.top_speed**2:
+    if square(velocity) > squared(sim.tally.top_speed):
         sim.tally.top_speed = length(velocity)

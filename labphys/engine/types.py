@@ -117,7 +117,16 @@ class Velocities(NamedTuple):
     spin: Vec
 
 
-class Body(Record):
+class Body(Record, padded=True):
+    position: Vec
+    velocity: Vec
+    spin: Vec
+    orientation: Quaternion
+
+
+class Snapshot(Record):
+    """A `Body`, in rows that numpy may join."""
+
     position: Vec
     velocity: Vec
     spin: Vec
@@ -131,6 +140,7 @@ class Drift(Record, padded=True):
     velocity: Vec
     spin: Vec
     air: Vec  # The air's impulse in the half kick before it.
+    airspeed: float  # At its end, as expected. Found early, so that no kick waits for the root.
     velocity_miss: Vec  # The end of the step before, less what had been expected.
     spin_miss: Vec
 
@@ -250,7 +260,7 @@ class Sample(Record):
     """One row of a run. Slip and forces are those of the contact that carries the most load."""
 
     t: float
-    body: Body
+    body: Snapshot
     acceleration: Vec
     tilt_x: float
     tilt_y: float
@@ -302,7 +312,7 @@ class Pilot(Record):
     waypoint: int
 
 
-class Simulation(Record):
+class Simulation(Record, padded=True):
     """Everything about a run in progress that is not a list."""
 
     model: Model

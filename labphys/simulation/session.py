@@ -18,7 +18,7 @@ from .state import State, trusted_state
 from .tilts import checked_pair
 
 MOST_IMPACTS = 2_000_000
-_body_in = struct.Struct(f"{engine.Body.dtype.itemsize // 8}d").unpack_from
+_body_in = struct.Struct("3d8x 3d8x 3d8x 4d").unpack_from  # A `Body`, with its padding.
 _BODY_OFFSET = engine.Simulation.offset("body")
 _OUTCOME = engine.Simulation.offset("outcome") // 8
 

@@ -13,7 +13,7 @@ import numpy as np
 from .. import tolerances
 from ..jit.compiler import compiled, inlined
 from ..jit.records import Integers, Matrix, Rows
-from ..jit.vector import UP, Vec
+from ..jit.vector import UP, Vec, squared
 from ..types import BUMP, Feature
 
 CELLS = 64  # Along a bump's radius: 2.5 mm or finer for radii up to 160 mm.
@@ -119,7 +119,7 @@ def nearest_point(
         inverse = 1.0 / determinant
         dx, dy = inverse * (yy * miss_x - xy * miss_y), inverse * (xx * miss_y - xy * miss_x)
         move = dx * dx + dy * dy
-        if move <= (tolerances.FOOT * radius) ** 2:
+        if move <= squared(tolerances.FOOT * radius):
             break
         shorten = min(1.0, 0.25 * radius / math.sqrt(move))
         x, y = x + shorten * dx, y + shorten * dy

@@ -3,7 +3,7 @@
 from .. import tolerances
 from ..jit.compiler import compiled, inlined
 from ..jit.records import Rows
-from ..jit.vector import Vec, square
+from ..jit.vector import Vec, square, squared
 from ..types import Contact, Feature, Manifold, Simulation, World
 from .ground import measure_ground
 from .shapes import measure
@@ -50,7 +50,7 @@ def probe(world: World, index: int, centre: Vec) -> Manifold:
 @inlined
 def are_flush(one: Manifold, other: Manifold) -> bool:
     """Whether two surfaces that are both in reach meet there with one tangent."""
-    return square(one.normal - other.normal) <= tolerances.FLUSH**2
+    return square(one.normal - other.normal) <= squared(tolerances.FLUSH)
 
 
 @inlined
@@ -75,7 +75,7 @@ def hide_seams(sim: Simulation, contacts: Rows[Contact]) -> None:
         for other in contacts:
             near = other.ahead
             turn = square(own.normal - near.normal)
-            if near.hidden or turn > tolerances.GRAZING**2:
+            if near.hidden or turn > squared(tolerances.GRAZING):
                 continue
             if are_flush(own, near):
                 is_level = near.gap - own.gap <= sim.model.touch

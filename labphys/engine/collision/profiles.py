@@ -5,7 +5,7 @@ import math
 from .. import tolerances
 from ..jit.compiler import inlined
 from ..jit.records import Matrix
-from ..jit.vector import Vec, clamp, cross, dot, length, square
+from ..jit.vector import Vec, clamp, cross, dot, length, square, squared
 from ..types import ARC, LINE, Profile
 
 WITHIN, AT_START, AT_END = range(3)
@@ -44,10 +44,10 @@ def _on_spline(
     for _ in range(tolerances.FOOT_ITERATIONS):
         index = int(u) - (u == spline.last and u == int(u))
         c, t = cubics[index], u - index
-        linear, squared, cubed = Vec(c[2], c[3], 0.0), Vec(c[4], c[5], 0.0), Vec(c[6], c[7], 0.0)
-        foot = Vec(c[0], c[1], 0.0) + t * (linear + t * (squared + t * cubed))
-        tangent = linear + t * (2.0 * squared + (3.0 * t) * cubed)
-        bend = 2.0 * squared + (6.0 * t) * cubed
+        linear, quadratic, cubic = Vec(c[2], c[3], 0.0), Vec(c[4], c[5], 0.0), Vec(c[6], c[7], 0.0)
+        foot = Vec(c[0], c[1], 0.0) + t * (linear + t * (quadratic + t * cubic))
+        tangent = linear + t * (2.0 * quadratic + (3.0 * t) * cubic)
+        bend = 2.0 * quadratic + (6.0 * t) * cubic
         slope, speed_squared = dot(foot - point, tangent), square(tangent)
         if slope >= 0.0 and u == spline.first:
             return spline.start, AT_START, u
@@ -57,7 +57,10 @@ def _on_spline(
         rise = max(speed_squared + dot(foot - point, bend), 1e-3 * speed_squared)
         move = -slope / rise if rise > 0.0 else 0.0
         is_small = move * move * max(speed_squared, radius * abs(bend.x) + radius * abs(bend.y))
-        if is_small <= (tolerances.FOOT * radius) ** 2 and spline.first <= u + move <= spline.last:
+        if (
+            is_small <= squared(tolerances.FOOT * radius)
+            and spline.first <= u + move <= spline.last
+        ):
             return foot + move * (tangent + (0.5 * move) * bend), WITHIN, u + move
         u = clamp(u + move, spline.first, spline.last)
         if not low < u < high:

@@ -9,7 +9,7 @@ import math
 from .. import tolerances
 from ..jit.compiler import compiled, inlined
 from ..jit.records import Matrix
-from ..jit.vector import UP, Vec, clamp, dot, length
+from ..jit.vector import UP, Vec, clamp, dot, length, squared
 from ..types import BOX, EXTRUDED, FENCE, Contact, Feature, Manifold
 from .profiles import nearest_on_profile
 
@@ -72,8 +72,8 @@ def _on_revolved(sheet: Feature, foot: Vec, outward: Vec) -> tuple[Vec, int]:
 @inlined
 def _is_seated(sheet: Feature, centre: Vec, foot: Vec, radius: float) -> bool:
     """On the axis of a narrow ring, all of the ring is nearest. Its seats answer for it there."""
-    off_axis = (centre.x - sheet.centre.x) ** 2 + (centre.y - sheet.centre.y) ** 2
-    return off_axis < (tolerances.SEATED * radius) ** 2 and foot.x > tolerances.RING * radius
+    off_axis = squared(centre.x - sheet.centre.x) + squared(centre.y - sheet.centre.y)
+    return off_axis < squared(tolerances.SEATED * radius) and foot.x > tolerances.RING * radius
 
 
 @compiled

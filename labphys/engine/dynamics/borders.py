@@ -7,7 +7,7 @@ from .. import tolerances
 from ..collision.manifolds import are_flush, hide_seams, is_above, probe
 from ..jit.compiler import compiled, copy, inlined, leading, spliced
 from ..jit.records import Rows
-from ..jit.vector import UP, Vec, cross, length, square
+from ..jit.vector import UP, Vec, cross, length, square, squared
 from ..types import ARC, Contact, Manifold, Simulation, World
 
 
@@ -83,7 +83,9 @@ def _overtakes(heir: Contact, ridden: Contact) -> bool:
     """An edge that the ball has not quite reached is as near to rounding, but its normal leans."""
     lean = square(heir.here.normal - ridden.here.normal)
     is_clear = ridden.ahead.gap - heir.ahead.gap > tolerances.LEVEL
-    return is_above(heir.ahead, ridden.ahead) and (is_clear or lean <= (4 * tolerances.BORDER) ** 2)
+    return is_above(heir.ahead, ridden.ahead) and (
+        is_clear or lean <= squared(4 * tolerances.BORDER)
+    )
 
 
 @spliced

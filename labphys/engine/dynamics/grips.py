@@ -9,7 +9,7 @@ import math
 from .. import tolerances
 from ..jit.compiler import inlined
 from ..jit.records import Rows
-from ..jit.vector import ZERO, Vec, cross, dot, length, square
+from ..jit.vector import ZERO, Vec, cross, dot, length, square, squared
 from ..types import Contact, Crease, Simulation, Velocities
 from .laws import rolling_lever, update_footprint
 from .solver import relative_motion, rounded, spin_change, try_grip, twist_against
@@ -17,12 +17,12 @@ from .solver import relative_motion, rounded, spin_change, try_grip, twist_again
 
 @inlined
 def find_grips(contacts: Rows[Contact]) -> tuple[int, int, int]:
-    """How many contacts touch, and the last two of them. Zero if any slid in the last solve."""
+    """How many contacts touch, and the last two of them. −1 if any slid in the last solve."""
     count, one, other = 0, 0, 0
     for index in range(len(contacts)):
         if contacts[index].touching:
             if contacts[index].sliding:
-                return 0, 0, 0
+                return -1, 0, 0
             count, one, other = count + 1, index, one
     return count, one, other
 
@@ -72,7 +72,7 @@ def _limits(sim: Simulation, contact: Contact, load: float, speed: float) -> tup
 
 @inlined
 def _fits_cone(contact: Contact, load: float, along: float, across: float) -> bool:
-    return along * along + across * across <= (contact.material.mu_s * load) ** 2
+    return along * along + across * across <= squared(contact.material.mu_s * load)
 
 
 @inlined

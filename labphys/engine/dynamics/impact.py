@@ -3,7 +3,7 @@
 from .. import tolerances
 from ..jit.compiler import compiled, inlined
 from ..jit.records import Rows
-from ..jit.vector import ZERO, Vec, capped, cross, dot, length, square
+from ..jit.vector import ZERO, Vec, capped, cross, dot, length, square, squared
 from ..types import Contact, Impact, Simulation, Velocities
 from .energy import book_drive, book_impact, impact_losses, undriven_energy
 from .laws import restitution, slip_at
@@ -105,7 +105,7 @@ def _bounce(sim: Simulation, contacts: Rows[Contact], impacts: Rows[Impact], lea
         own.friction = -capped(rebound, material.mu_k * own.normal)
         normals, friction = normals + own.normal * normal, friction + own.friction
         torque = torque - cross(normal, own.friction)
-        count, size, normal_goal = count + 1, size + own.normal, normal_goal + own.normal**2
+        count, size, normal_goal = count + 1, size + own.normal, normal_goal + squared(own.normal)
         friction_goal -= (1.0 + material.e_t) * dot(own.friction, slip)
     s = t = 1.0
     if count > 1:

@@ -43,8 +43,8 @@ def step(world: World, longest: float, sample: Sample) -> float:
     if h > 0.0:
         _accept_kick(sim, contacts, air, before, middle)
     if h > 0.0 and not sim.asleep:
-        _drift(sim, contacts, middle, h)
         _expect_end(sim, air, before, middle, h)
+        _drift(sim, contacts, middle, h)
     return h
 
 
@@ -77,11 +77,14 @@ def _kick(
     Returns the air's impulse and the new velocities.
     """
     model, dt = sim.model, sim.drift.owed + ahead
-    air = air_impulse(model, sim.body.velocity - sim.drift.air, dt)
+    airspeed = sim.drift.airspeed if sim.drift.owed else length(sim.body.velocity)
+    air = air_impulse(model, sim.body.velocity - sim.drift.air, airspeed, dt)
     weight = model.gravity * dt
     load = max(warm_start(sim, contacts, dt), weight)
     free = Velocities(before.velocity + dt * sim.gravity + air, before.spin)
     grips, one, other = find_grips(contacts)
+    if grips == 0:
+        return air, free
     if grips == 2:
         holds, after = solve_crease(sim, contacts[one], contacts[other], free, opposed.velocity)
         if holds:
@@ -155,10 +158,10 @@ def _first_kick(
 def _drift(sim: Simulation, contacts: Rows[Contact], middle: Velocities, h: float) -> None:
     body = sim.body
     body.position = body.position + h * middle.velocity
-    body.orientation = rotated(body.orientation, (h / sim.model.radius) * middle.spin)
     sim.tally.distance += h * length(middle.velocity)
-    tally_speed(sim, middle.velocity)
     tracking.carry_contacts(sim, contacts, middle.velocity, h)
+    tally_speed(sim, middle.velocity)
+    body.orientation = rotated(body.orientation, (h / sim.model.radius) * middle.spin)
     tracking.project_position(sim, contacts)
 
 
@@ -169,6 +172,7 @@ def _expect_end(sim: Simulation, air: Vec, before: Velocities, mid: Velocities, 
     drift.owed, drift.velocity, drift.spin, drift.air = 0.5 * h, mid.velocity, mid.spin, share * air
     sim.body.velocity = mid.velocity + share * (mid.velocity - before.velocity)
     sim.body.spin = mid.spin + share * (mid.spin - before.spin)
+    drift.airspeed = length(sim.body.velocity - drift.air)
 
 
 @inlined

@@ -61,7 +61,9 @@ def update_footprint(model: Model, contact: Contact, load: float) -> None:
 
 
 @inlined
-def air_impulse(model: Model, velocity: Vec, dt: float) -> Vec:
+def air_impulse(model: Model, velocity: Vec, speed: float, dt: float) -> Vec:
     """The exact change over `dt` under quadratic drag alone: v/(1 + c·|v|·dt) − v."""
-    braking = model.air * dt * length(velocity)
+    braking = model.air * dt * speed
+    if braking < 1e-4:  # The series is good to rounding, and spares a division.
+        return ((braking * braking - braking) * (1.0 + braking * braking)) * velocity
     return (-braking / (1.0 + braking)) * velocity

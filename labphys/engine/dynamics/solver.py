@@ -19,7 +19,7 @@ import math
 from .. import tolerances
 from ..jit.compiler import compiled, inlined
 from ..jit.records import Rows
-from ..jit.vector import ZERO, Vec, capped, clamp, cross, dot, length, square, tangential
+from ..jit.vector import ZERO, Vec, capped, clamp, cross, dot, length, square, squared, tangential
 from ..types import Contact, Model, Simulation, Velocities
 from .laws import rolling_lever, slip_at, update_footprint
 
@@ -95,7 +95,7 @@ def prepare(
     if contact.sliding:
         slip = slip_at(contact, velocity, spin)
         brake = model.friction_gain * contact.impulses.normal or math.inf  # Or it is not yet known.
-        if square(slip) > min(fast, 2.0 * brake) ** 2:
+        if square(slip) > squared(min(fast, 2.0 * brake)):
             c.slips_fast, c.slip_heading = True, slip / length(slip)
     if material.granular:
         glide = tangential(velocity, normal) - contact.drive
@@ -167,7 +167,7 @@ def _extrapolate(contacts: Rows[Contact], velocity: Vec) -> Vec:
             wanted += change * (contact.constraint.normal_bias - dot(velocity, normal))
             if change < 0.0:
                 most = min(most, -contact.impulses.normal / change)
-    if square(net) <= (tolerances.PARALLEL * size) ** 2:
+    if square(net) <= squared(tolerances.PARALLEL * size):
         return velocity
     multiple = clamp(wanted / square(net), 0.0, most)
     for contact in contacts:
@@ -222,7 +222,9 @@ def twist_against(contact: Contact, load: float, momentum: float) -> float:
 @inlined
 def rounded(velocity: Vec, spin: Vec) -> Velocities:
     """Rest, if the contacts have left nothing but rounding."""
-    if square(spin) < tolerances.ROUNDING**2 and square(velocity) < tolerances.ROUNDING**2:
+    if square(spin) < squared(tolerances.ROUNDING) and square(velocity) < squared(
+        tolerances.ROUNDING
+    ):
         return Velocities(ZERO, ZERO)
     return Velocities(velocity, spin)
 
@@ -360,14 +362,14 @@ def still_holds(sim: Simulation, contacts: Rows[Contact]) -> bool:
     for contact in contacts:
         if contact.touching:
             velocity = velocity + total_impulse(contact)
-    if square(_sweep_normals(contacts, velocity)) >= tolerances.ROUNDING**2:
+    if square(_sweep_normals(contacts, velocity)) >= squared(tolerances.ROUNDING):
         return False
     for contact in contacts:
         if contact.touching:
             j, c = contact.impulses, contact.constraint
-            if contact.is_driven or square(j.friction) > (c.mu * j.normal) ** 2:
+            if contact.is_driven or square(j.friction) > squared(c.mu * j.normal):
                 return False
-            if square(j.rolling) > (c.rolling_lever * j.normal) ** 2 or j.sand != ZERO:
+            if square(j.rolling) > squared(c.rolling_lever * j.normal) or j.sand != ZERO:
                 return False
             if j.twist != 0.0:
                 update_footprint(sim.model, contact, j.normal * sim.per_second)

@@ -5,7 +5,7 @@ import math
 from .. import tolerances
 from ..jit.compiler import copy, inlined, leading
 from ..jit.records import Rows
-from ..jit.vector import UP, ZERO, Vec, cross, dot, length, square, tangential
+from ..jit.vector import UP, ZERO, Vec, cross, dot, length, square, squared, tangential
 from ..types import Contact, Model, Simulation, World
 from .borders import feel_surface
 from .impact import collide
@@ -13,15 +13,15 @@ from .solver import clear_biases, forget_impulses, is_loaded
 
 
 @inlined
-def _set_biases(contact: Contact, spin: Vec, sag: float, h: float) -> None:
+def _set_biases(contact: Contact, spin: Vec, sinking: float, h: float) -> None:
     """Ask a contact to keep its gap over the drift, and to grip at the drift's middle.
 
-    `sag` is how far the surface falls away from its tangent plane in that time.
+    `sinking` is the mean speed at which the surface falls away from its tangent plane.
     """
     normal, c = contact.here.normal, contact.constraint
     if not c.is_biased:
         c.is_biased, c.drive = True, ZERO
-    c.normal_bias = -sag / h
+    c.normal_bias = -sinking
     c.slip_bias = (0.5 * h * dot(spin, normal)) * cross(normal, contact.normal_rate)
 
 
@@ -40,8 +40,8 @@ def predict_curvature(sim: Simulation, contacts: Rows[Contact], h: float) -> Non
             if contact.is_driven:
                 contact.constraint.drive = _drive_ahead(sim, contact, (0.5 * h) * sim.body.velocity)
             if contact.normal_rate != ZERO:
-                sag = 0.5 * h * h * dot(sim.body.velocity, contact.normal_rate)
-                _set_biases(contact, sim.body.spin, sag, h)
+                sinking = 0.5 * h * dot(sim.body.velocity, contact.normal_rate)
+                _set_biases(contact, sim.body.spin, sinking, h)
 
 
 @inlined
@@ -51,7 +51,7 @@ def correct_curvature(sim: Simulation, contacts: Rows[Contact], velocity: Vec, h
         here, ahead = contact.here, contact.ahead
         contact.normal_rate = (ahead.normal - here.normal) / h
         sag = ahead.gap - here.gap - h * dot(velocity, here.normal)
-        _set_biases(contact, sim.body.spin, sag, h)
+        _set_biases(contact, sim.body.spin, sag / h, h)
 
 
 @inlined
@@ -60,9 +60,8 @@ def _position_error(contact: Contact) -> float:
     here, ahead = contact.here, contact.ahead
     if contact.impulses.normal == 0.0:
         return here.gap - ahead.gap
-    if (
-        ahead.normal != here.normal
-        and square(ahead.normal - here.normal) > tolerances.SHARPEST_TURN**2
+    if ahead.normal != here.normal and square(ahead.normal - here.normal) > squared(
+        tolerances.SHARPEST_TURN
     ):
         return math.inf
     return abs(ahead.gap - here.gap)
@@ -107,14 +106,17 @@ def check_drift(sim: Simulation, contacts: Rows[Contact], h: float) -> tuple[flo
 @inlined
 def allowed_error(model: Model, h: float) -> float:
     """For a predicted curvature. A short split must miss by less to steer as well."""
-    return max(model.touch * min(1.0, (2.0 * h / model.step) ** 2), tolerances.CURVED)
+    if 2.0 * h >= model.step:
+        return max(model.touch, tolerances.CURVED)
+    return max(model.touch * min(1.0, squared(2.0 * h / model.step)), tolerances.CURVED)
 
 
 @inlined
 def _follow_arc(sim: Simulation, rate: float) -> None:
     """Shorten the next split to suit a normal that turns at this `rate`."""
-    splits = rate / (tolerances.ARC_TURN * tolerances.TICK_RATE * tolerances.SUBSTEPS)
-    sim.longest = min(sim.longest, sim.model.step / min(splits, tolerances.ARC_SPLITS))
+    splits = rate * (1.0 / (tolerances.ARC_TURN * tolerances.TICK_RATE * tolerances.SUBSTEPS))
+    if splits > 1.0:
+        sim.longest = min(sim.longest, sim.model.step / min(splits, tolerances.ARC_SPLITS))
 
 
 @inlined

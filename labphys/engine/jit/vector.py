@@ -72,6 +72,12 @@ def square(a: Vec) -> float:
 
 
 @inlined
+def squared(number: float) -> float:
+    """numba compiles `** 2` as a loop."""
+    return number * number
+
+
+@inlined
 def length(a: Vec) -> float:
     return math.sqrt(dot(a, a))
 
