@@ -108,7 +108,9 @@ def _longest_split(sim: Simulation) -> float:
 def _may_share_kick(sim: Simulation, contacts: Rows[Contact]) -> bool:
     """Whether nothing needs the true velocity here: no sample, and no surface."""
     is_sampled = sim.time_left == 0.0 and (sim.steps_left == 1 or sim.time >= sim.model.duration)
-    return not is_sampled and is_uneventful(sim, leading(contacts, sim.contact_count))
+    return not is_sampled and (
+        sim.coasting or is_uneventful(sim, leading(contacts, sim.contact_count))
+    )
 
 
 @spliced

@@ -221,6 +221,7 @@ class Contact(Record, padded=True):
 
     seat: int  # From 1, for one of the points that answer for a ring. Otherwise 0.
     cursor: float  # Where on a spline it was last found.
+    pace: float  # How far that was from the time before.
     here: Manifold
     ahead: Manifold  # At the end of the step being tried.
     position_error: float  # How far that step misses it, if it is touching.
@@ -339,6 +340,8 @@ class Simulation(Record, padded=True):
     goal_since: float  # When the ball settled in the ring. Infinite while it is not there.
 
     anchor: Vec  # Where the ball was when its neighbours were gathered.
+    coasting: bool  # The last drift measured no surface.
+    clearance: float  # How much further the ball may go like that.
     contact_count: int
     relief_count: int
     impact_count: int

@@ -110,7 +110,9 @@ def perform(scenario: Scenario, script: Script) -> Run:
     session, script = begin(scenario, script)
     # Pages that a short run never reaches cost no memory, and are given back below.
     samples = np.empty(script.ticks + 1, Sample.dtype)
-    tilts = drive(session, script, samples)[: session.tick].copy()
+    tilts = drive(session, script, samples)
+    if session.tick < len(tilts):
+        tilts = tilts[: session.tick].copy()
     samples.resize(session.tick + 1, refcheck=False)
     outcome, duration = "timeout" if session.running else session.outcome, float(samples["t"][-1])
     return Run(

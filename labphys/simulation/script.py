@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol, TypeGuard, cast
 
 import numpy as np
@@ -61,6 +62,7 @@ class Clock(NamedTuple):
         return Script(tilt, self.duration, self.ticks, start, self.substeps, self.waits_for_goal)
 
 
+@lru_cache(maxsize=16)
 def usual_start(board: Board) -> State:
     setup = board.setup or _PLAIN
     position = (*board.start, setup.height) if setup.height else None

@@ -41,7 +41,7 @@ class Session:
         self.record = simulation[0]
         # A controller reads the record at every tick, which numpy's fields are too slow for.
         self._memory = memoryview(simulation.view(np.int64))
-        self._impacts: list[Any] = []
+        self._impacts = bytearray()  # numpy would copy and join records a field at a time.
         self.impact_total = 0
         set_start(self.world, scenario, start)
 
@@ -53,7 +53,7 @@ class Session:
     def advance(self, tilts: NDArray[np.float64], samples: Any, first_tick: int, stop: int) -> None:
         """See `engine.loop.advance`. Ctrl-C works between the engine's short turns."""
         while not advance(self.world, tilts, samples, first_tick, stop):
-            self._impacts.append(self._new_impacts())
+            self._collect_impacts()
             check_impacts(self.impact_total, self.record["time"])
 
     def consult(self, controller: Callable[[float, State], Any], tilts: Any, samples: Any) -> None:
@@ -75,11 +75,11 @@ class Session:
             if memory[_OUTCOME] != engine.RUNNING:
                 break
 
-    def _new_impacts(self) -> Any:
+    def _collect_impacts(self) -> None:
         rows: Any = self.world.impacts
         count, self.record["impact_count"] = int(self.record["impact_count"]), 0
         self.impact_total += count
-        return rows[:count].copy()
+        self._impacts += rows[:count].tobytes()
 
     @property
     def impact_count(self) -> int:
@@ -88,8 +88,9 @@ class Session:
 
     def take_impacts(self) -> Any:
         """The impacts since the last call."""
-        batches, self._impacts = [*self._impacts, self._new_impacts()], []
-        return batches[0] if len(batches) == 1 else np.concatenate(batches)
+        self._collect_impacts()
+        rows, self._impacts = self._impacts, bytearray()
+        return np.frombuffer(rows, engine.Impact.dtype)
 
     @property
     def tick(self) -> int:

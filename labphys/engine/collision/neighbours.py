@@ -111,4 +111,5 @@ def gather_neighbours(world: World) -> None:
                 contact = contacts[sim.contact_count]
                 contact.seat, contact.touching, contact.normal_rate = seat, False, ZERO
                 measure(contact.here, feature, world.cubics, contact, centre, radius)
+                sim.clearance = min(sim.clearance, contact.here.gap)
                 sim.contact_count += contact.here.gap <= tolerances.SKIN * radius

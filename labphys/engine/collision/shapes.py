@@ -10,7 +10,7 @@ from .. import tolerances
 from ..jit.compiler import compiled, inlined
 from ..jit.records import Matrix
 from ..jit.vector import UP, Vec, clamp, dot, length, squared
-from ..types import BOX, EXTRUDED, FENCE, Contact, Feature, Manifold
+from ..types import BOX, EXTRUDED, FENCE, SPLINE, Contact, Feature, Manifold
 from .profiles import nearest_on_profile
 
 SEATS = 4
@@ -82,9 +82,10 @@ def _on_swept_profile(
 ) -> tuple[Vec, int, bool]:
     """The nearest point, its face, and whether other contacts answer for this one."""
     flat, axis = _into_plane(feature, centre, contact.seat)
-    foot, where, contact.cursor = nearest_on_profile(
-        feature.profile, cubics, flat, contact.cursor, radius
-    )
+    guess = contact.cursor + contact.pace  # Then one step of Newton's method mostly does.
+    foot, where, found = nearest_on_profile(feature.profile, cubics, flat, guess, radius)
+    if feature.profile.kind == SPLINE:
+        contact.cursor, contact.pace = found, found - contact.cursor
     if feature.kind == EXTRUDED:
         point, side = _on_extruded(feature, centre, foot)
     elif feature.kind == FENCE:

@@ -9,6 +9,7 @@ So the second is owed, and one solve gives both, unless something happens there 
 """
 
 from .. import tolerances
+from ..collision.clearance import coast, is_clear
 from ..collision.manifolds import look_ahead
 from ..jit.compiler import inlined, leading, spliced
 from ..jit.records import Rows
@@ -122,9 +123,14 @@ def _first_kick(
         if not is_shared and _is_still(start) and _is_still(middle):
             sim.asleep = True
             return h, air, middle
+        if is_shared and changes_grip(contacts):
+            return 0.0, air, middle
+        sim.coasting = is_clear(sim, contacts, world.features, h * length(middle.velocity))
+        if sim.coasting:
+            break
         look_ahead(world, sim.body.position + h * middle.velocity, h)
         at_joint = is_at_joint(sim, contacts)
-        if is_shared and (at_joint or changes_grip(contacts)):
+        if is_shared and at_joint:
             return 0.0, air, middle
         if at_joint:
             h, stands = pass_joint(world, middle.velocity, h, joints < tolerances.HANDOVERS)
@@ -136,8 +142,7 @@ def _first_kick(
             touch if corrections else tracking.allowed_error(sim.model, h)
         )
         if h <= sim.shortest or (shorter == h and lands):
-            sim.longest = min(1.0, tolerances.RECOVERY * max(sim.longest, sim.shortest))
-            return h, air, middle
+            break
         if (
             shorter == h
             and error <= tolerances.KINK * touch
@@ -152,17 +157,23 @@ def _first_kick(
                 shorter = sim.longest = 0.5 * h
             h, corrections = max(shorter, sim.shortest), 0
             sim.shortest *= tolerances.SHORTEST_GROWTH
+    sim.longest = min(1.0, tolerances.RECOVERY * max(sim.longest, sim.shortest))
+    return h, air, middle
 
 
 @spliced
 def _drift(sim: Simulation, contacts: Rows[Contact], middle: Velocities, h: float) -> None:
     body = sim.body
     body.position = body.position + h * middle.velocity
-    sim.tally.distance += h * length(middle.velocity)
-    tracking.carry_contacts(sim, contacts, middle.velocity, h)
+    travel = h * length(middle.velocity)
+    sim.tally.distance += travel
+    if sim.coasting:
+        coast(sim, contacts, h * middle.velocity, travel)
+    else:
+        tracking.carry_contacts(sim, contacts, middle.velocity, h)
+        tracking.project_position(sim, contacts)
     tally_speed(sim, middle.velocity)
     body.orientation = rotated(body.orientation, (h / sim.model.radius) * middle.spin)
-    tracking.project_position(sim, contacts)
 
 
 @spliced

@@ -4,7 +4,7 @@ import math
 
 from .. import tolerances
 from ..jit.compiler import compiled, inlined
-from ..jit.vector import Vec, cross, length, tangential
+from ..jit.vector import Vec, cross, tangential
 from ..types import Bed, Contact, Material, Model
 
 

@@ -177,6 +177,8 @@ def meet_surfaces(world: World) -> None:
             feel_surface(world, contact)
         if is_loaded(contact):
             continue
+        if contact.touching:
+            sim.clearance = 0.0  # It may part.
         speed = dot(velocity, contact.here.normal)
         in_reach = contact.here.gap <= sim.model.touch and not contact.here.hidden
         if in_reach and not contact.touching:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 Matrix = NDArray[np.float64]
 
+_LANES = 32  # bytes
 _SCALARS = {float: np.float64, int: np.int64, bool: np.bool_}
 
 
@@ -36,7 +37,10 @@ class Record:
 
     @classmethod
     def zeros(cls, count: int) -> Any:
-        return np.zeros(count, cls.dtype)
+        """From plain bytes, which numpy clears far sooner than it does records."""
+        memory = np.zeros(count * cls.dtype.itemsize + _LANES, np.uint8)
+        start = -memory.__array_interface__["data"][0] % _LANES
+        return np.ndarray(count, cls.dtype, memory.data, start)
 
     @classmethod
     def row(cls, **values: Any) -> tuple[Any, ...]:
@@ -104,10 +108,12 @@ def is_vector(hint: Any) -> bool:
 
 
 def _record_dtype(hints: dict[str, Any], padded: bool) -> Any:
-    """With padding, the fields lie where they would if each vector had four numbers."""
-    formats = {name: _field_dtype(hint) for name, hint in hints.items()}
-    wide = {name: (np.float64, 4) for name in hints if padded and is_vector(hints[name])}
-    room: Any = np.dtype(list((formats | wide).items()), align=True)
-    offsets = [room.fields[name][1] for name in hints]
-    layout: Any = {"names": list(hints), "formats": list(formats.values()), "offsets": offsets}
-    return np.dtype(layout | {"itemsize": room.itemsize}, align=True)
+    """With padding, each vector has four numbers' room, and lies within one line of the cache."""
+    formats, offsets, end = [np.dtype(_field_dtype(hint)) for hint in hints.values()], [], 0
+    for hint, kind in zip(hints.values(), formats, strict=True):
+        is_wide = padded and (is_vector(hint) or getattr(hint, "is_padded", False))
+        offsets.append(end + -end % (_LANES if is_wide else kind.alignment))
+        end = offsets[-1] + max(kind.itemsize, _LANES * is_wide)
+    size = end + -end % (_LANES if padded else 8)
+    layout: Any = {"names": list(hints), "formats": formats, "offsets": offsets, "itemsize": size}
+    return np.dtype(layout, align=True)
