@@ -28,7 +28,7 @@ test-install: .venv/has-test .venv/has-install-test
 	$(BIN)/pytest tests/install/test_*.py $(OPTIONS)
 
 benchmark: .venv/has-benchmark
-	for name in engine accuracy sweeps interfaces video play classroom marking beginner; do \
+	for name in engine accuracy sweeps interfaces workshop video play classroom marking beginner; do \
 		$(BIN)/python benchmarks/$$name.py || exit; done
 
 diagrams: .venv/has-test

@@ -81,3 +81,13 @@ def print_table(headers, rows):
     for row in itertools.chain([headers, ["---"] * len(headers)], rows):
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
     print()
+
+
+def shown(seconds):
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{1e3 * seconds:.3g} ms"
+
+
+def print_sizes(measure, sizes):
+    """A column for each size, of what `measure` gives for each call."""
+    columns = list(map(measure, sizes.values()))
+    print_table(["call", *sizes], [[name, *(each[name] for each in columns)] for name in columns[0]])

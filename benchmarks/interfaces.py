@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from cases import endless_maze, least_seconds, print_table, seconds_for, wandering_tilt
+from cases import endless_maze, least_seconds, print_sizes, print_table, seconds_for, shown, wandering_tilt
 
 import labphys as lp
 from labphys.course.mystery import film
@@ -24,10 +24,6 @@ from labphys.widgets.drawing.scenery import looks_of, scenery
 MAZE, PLANE = endless_maze(terrain=True), lp.Scenario(board=lp.boards.plane())
 HERE, FIRST_RELEASE = Path(__file__).parent, "15f7f54"
 SEEDS = iter(range(1000, 9000))  # A new maze each time, so that no cache can answer.
-
-
-def shown(seconds):
-    return f"{seconds:.1f} s" if seconds >= 1 else f"{1e3 * seconds:.3g} ms"
 
 
 def saved(save):
@@ -152,11 +148,7 @@ if sys.argv[1:] == ["targets"]:
 with tempfile.TemporaryDirectory() as cache:
     rows = [[name, first_result(cache)] for name in ("with no cache", "with numba's cache")]
 print_table(["`import labphys`, and a first table", "takes"], rows)
-for measure, sizes in (
-    (with_a_run, {"a run of 2 s": 2, "a run of 10 min": 600}),
-    (with_a_board, {"4 × 4 rooms": 4, "30 × 30 rooms": 30}),
-    (with_a_track, {"a track of 2 s": 2, "a track of 10 s": 10}),
-):
-    small, large = map(measure, sizes.values())
-    print_table(["call", *sizes], [[name, small[name], large[name]] for name in small])
+print_sizes(with_a_run, {"a run of 2 s": 2, "a run of 10 min": 600})
+print_sizes(with_a_board, {"4 × 4 rooms": 4, "30 × 30 rooms": 30})
+print_sizes(with_a_track, {"a track of 2 s": 2, "a track of 10 s": 10})
 print_table(["CompareLab, 8 lanes", "a slider's move", "the heat map"], asyncio.run(slider_moves()))
