@@ -63,11 +63,10 @@ def _sampled(cubics: Floats, end: Pair) -> Floats:
     controls = np.array([[0, 1, 0, 0], [0, 1, 1, 0], [0, 1, 2, 3]]) @ cubics @ (1, 1j)
     turns = abs(np.angle(controls[:, 1:] * controls[:, :-1].conj())).sum(axis=1)
     counts = np.ceil(turns / _TURN).astype(int).clip(1)
-    pieces = [
-        np.vander(np.arange(count) / count, 4, increasing=True) @ cubic
-        for cubic, count in zip(cubics, counts, strict=True)
-    ]
-    return np.concatenate([*pieces, [end]])
+    piece = np.arange(len(cubics)).repeat(counts)
+    t = (np.arange(len(piece)) - (counts.cumsum() - counts)[piece]) / counts[piece]
+    points = np.vander(t, 4, increasing=True)[:, None] @ cubics[piece]
+    return np.concatenate([points[:, 0], [end]])
 
 
 @checked

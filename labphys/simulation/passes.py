@@ -52,6 +52,8 @@ def _closest(a: Points, da: Points, b: Points, db: Points) -> tuple[Floats, Floa
 def crossings(points: Points, along: Floats, bulges: Floats, least: float) -> Floats:
     """For each crossing, its two distances along the curve. Lobes under `least` hold no ball."""
     slack, legs = 1.5 * bulges + JOINT / 2, np.diff(points)
+    if (np.sign(legs).real * np.sign(legs.real.sum())).min() * least > 4 * slack.max():
+        return np.zeros((0, 2))  # It goes steadily one way, as most do.
     i, j = _near_pairs(points, along, slack, least).T
     s, t = _closest(points[i], legs[i], points[j], legs[j])
     apart = abs(points[i] + s * legs[i] - points[j] - t * legs[j])

@@ -114,8 +114,10 @@ class _Smooth(_Path):
 
     def at(self, u: Floats, derivative: int = 0) -> Points:
         index = u.astype(int).clip(max=len(self.powers) - 1)
-        powers = np.polynomial.polynomial.polyder(self.powers.T, derivative)[:, index]
-        return np.asarray(np.polynomial.polynomial.polyval(u - index, powers, tensor=False))
+        (a, b, c, d), t = self.powers[index].T, u - index
+        if derivative == 0:
+            return np.asarray(a + t * (b + t * (c + t * d)))
+        return np.asarray(b + t * (2 * c + t * (3 * d)) if derivative == 1 else 2 * c + t * (6 * d))
 
     def tightness(self, u: Floats) -> Floats:
         """The curvature, over that at which a spline counts as tight."""

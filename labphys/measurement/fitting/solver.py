@@ -1,5 +1,6 @@
 """Least squares over several tracks that share some unknowns."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -110,10 +111,25 @@ class Trial:
 
     def solved(self, evaluations: int | None = None) -> "Trial":
         search = max(experiment.search for experiment in self.experiments)
+        tried, before, slopes = math.inf, math.inf, np.zeros(0)
+
+        def misses(x: Floats) -> Floats:
+            nonlocal tried
+            found = self._all_misses(x)
+            tried = float(found @ found)
+            return found
+
+        def jacobian(x: Floats) -> Floats:
+            """scipy asks again after the step that gains too little to go on from."""
+            nonlocal before, slopes
+            if tried < (1 - search.gain) * before:
+                before, slopes = tried, self._jacobian(x)
+            return slopes
+
         found = least_squares(
-            self._all_misses,
+            misses,
             np.ones(self._ends[-1]),
-            self._jacobian,
+            jacobian,
             self._bounds,
             x_scale="jac",
             ftol=search.gain,
