@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..checks import InputError
 from ..engine import types as engine
+from ..engine.jit.compiler import bare
 from ..engine.loop import advance
 from ..engine.tolerances import TICK_RATE
 from .packing import pack
@@ -62,7 +63,7 @@ class Session:
         Each call in this loop is a twentieth of its cost, so `state` and `running` are spelt out.
         """
         world, memory, radius = self.world, self._memory, self.scenario.ball.radius
-        cells = tilts.reshape(-1).data
+        cells, step = tilts.reshape(-1).data, bare(advance)
         for tick in range(len(tilts)):
             t = tick / TICK_RATE
             answer = controller(t, trusted_state(_body_in(memory, _BODY_OFFSET), radius))
@@ -70,7 +71,7 @@ class Session:
                 cells[2 * tick], cells[2 * tick + 1] = checked_pair(answer)
             except InputError as error:
                 raise InputError(f"The tilt function at t = {t:g} s: {error}") from None
-            if not advance(world, tilts, samples, 0, tick + 1):
+            if not step(world, tilts, samples, 0, tick + 1):
                 self.advance(tilts, samples, 0, tick + 1)
             if memory[_OUTCOME] != engine.RUNNING:
                 break

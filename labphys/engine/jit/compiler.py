@@ -100,6 +100,11 @@ def entry(function: Callable[P, T]) -> Callable[P, T]:
     return cast("Callable[P, T]", call)
 
 
+def bare(function: Callable[P, T]) -> Callable[P, T]:
+    """An `entry` without the Python round it, for a caller that counts microseconds."""
+    return vars(function)["machine_code"]().entry_point if _is_entry(function) else function
+
+
 def _is_entry(thing: Any) -> bool:
     return inspect.isfunction(thing) and hasattr(thing, "machine_code")
 
