@@ -90,4 +90,6 @@ def shown(seconds):
 def print_sizes(measure, sizes):
     """A column for each size, of what `measure` gives for each call."""
     columns = list(map(measure, sizes.values()))
-    print_table(["call", *sizes], [[name, *(each[name] for each in columns)] for name in columns[0]])
+    print_table(
+        ["call", *sizes], [[name, *(each[name] for each in columns)] for name in columns[0]]
+    )

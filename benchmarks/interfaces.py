@@ -12,7 +12,15 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from cases import endless_maze, least_seconds, print_sizes, print_table, seconds_for, shown, wandering_tilt
+from cases import (
+    endless_maze,
+    least_seconds,
+    print_sizes,
+    print_table,
+    seconds_for,
+    shown,
+    wandering_tilt,
+)
 
 import labphys as lp
 from labphys.course.mystery import film

@@ -5,10 +5,11 @@ constructor, a function's argument and an entry in a file.
 """
 
 import dataclasses
+import itertools
 import math
 import reprlib
 import typing
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from functools import cache, lru_cache, wraps
 from numbers import Integral, Real
@@ -214,6 +215,11 @@ def plain_name(name: str) -> str:
 def numbered(name: str, number: int) -> str:
     """What to call the first, the second and later things of one name."""
     return name if number == 1 else f"{name} ({number})"
+
+
+def numberings(name: str) -> Iterator[str]:
+    """The names to try in turn, until one is free."""
+    return (numbered(name, number) for number in itertools.count(1))
 
 
 def choice(kind: str, name: Any, known: Iterable[str]) -> str:

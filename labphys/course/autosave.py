@@ -1,6 +1,5 @@
 """What a student makes in a lab, kept as files beside the notebook to outlive the kernel."""
 
-import itertools
 import os
 import re
 import secrets
@@ -120,7 +119,7 @@ class KeptFile:
 def keep_upload(name: str, data: bytes, folder: Path = UPLOADS) -> Path:
     """Put a file in `folder`, beside any other of that name, and return where it is."""
     wanted = Path(folder, Path(name).name.lstrip(".") or "file").absolute()
-    paths = (wanted.with_stem(checks.numbered(wanted.stem, n)) for n in itertools.count(1))
+    paths = map(wanted.with_stem, checks.numberings(wanted.stem))
     with keeping(name, wanted.parent):
         path = next(path for path in paths if not path.exists() or path.read_bytes() == data)
         with files.replacing(path) as file:

@@ -1,6 +1,5 @@
 """Choosing the materials and the board."""
 
-import itertools
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -106,7 +105,7 @@ class Pickers:
 
     def _list(self, board: Board) -> str:
         """The label of a user's board, which leaves any other of that name in the list."""
-        labels = (checks.numbered(f"yours: {board.name}", n) for n in itertools.count(1))
+        labels = checks.numberings(f"yours: {board.name}")
         return next(label for label in labels if self._boards.setdefault(label, board) == board)
 
     def _find(self, board: Board) -> tuple[str, bool]:

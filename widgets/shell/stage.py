@@ -35,6 +35,11 @@ class Pointer(NamedTuple):
     velocity: complex = 0j  # For each second, as it is let go.
     is_finger: bool = False
 
+    @property
+    def reach(self) -> float:
+        """How near to a thing it must be to take hold of it, in CSS pixels."""
+        return 22.0 if self.is_finger else 11.0
+
 
 class Show:
     """What a stage shows. Subclasses override what they need."""

@@ -26,7 +26,6 @@ _LABEL = (
     "Board editor. N selects the next thing, and P its next handle. Arrow keys move it. Enter adds "
     "a point, or uses the chosen tool. Delete removes. Space plays."
 )
-_REACH = {False: 11.0, True: 22.0}  # CSS pixels, for a mouse and for a finger.
 _DIRECTIONS = {"arrowleft": -1, "arrowright": 1, "arrowup": 1j, "arrowdown": -1j}
 _ZOOMS = {"+": 1.5, "=": 1.5, "-": 1 / 1.5}
 _HINTS = {
@@ -106,7 +105,7 @@ class BuildShow(Playback):
         if pointer.phase == "down":
             self._act(lambda: self._press(pointer))
         elif pointer.phase == "hover":
-            self._hover(pointer.at)
+            self._hover(pointer)
         elif self._gesture:
             self._moves.append(pointer.at)
             if pointer.phase != "move":
@@ -118,19 +117,19 @@ class BuildShow(Playback):
         place, radius = self._ball
         return self.time > 0 and abs(at - place) < radius + reach / 2 * self.picture.camera.pixel
 
-    def _hover(self, at: complex) -> None:
+    def _hover(self, pointer: Pointer) -> None:
         bench, view = self.bench, self.view
         if bench.tool != "select":
             self._cursor = "crosshair"
             return
-        point, reach = self._in_plane(at), _REACH[False]
+        point, reach = self._in_plane(pointer.at), pointer.reach
         item, grip = picked(bench.draft, bench.selection.item, point, reach * view.pixel, view)
-        holds = grip or self._is_on_ball(at, reach)
+        holds = grip or self._is_on_ball(pointer.at, reach)
         self._cursor = "grab" if holds else "" if item == TABLE else "move"
 
     def _press(self, pointer: Pointer) -> None:
         assert self.picture
-        bench, view, reach = self.bench, self.view, _REACH[pointer.is_finger]
+        bench, view, reach = self.bench, self.view, pointer.reach
         self._pressed, self._moves, point = pointer.at, [pointer.at], self._in_plane(pointer.at)
         if bench.tool == "measure":
             places = self.picture.over.places_of(self._follow()[0])[1]

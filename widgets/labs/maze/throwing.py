@@ -11,7 +11,6 @@ from labphys.simulation.state import State
 from ...drawing.camera import Camera
 from ...shell.stage import Pointer
 
-_REACH = {False: 10.0, True: 22.0}  # CSS pixels beyond the ball, for a mouse and for a finger.
 _TREMBLE = 40.0  # CSS pixels a second. A slower hand only puts the ball down.
 
 
@@ -31,7 +30,7 @@ class Hand:
     def point(self, pointer: Pointer) -> None:
         if pointer.phase == "down" and self._game.allows_throws:
             for camera, (x, y, radius) in self.seen:
-                reach = radius + _REACH[pointer.is_finger] * camera.pixel
+                reach = radius + pointer.reach * camera.pixel
                 if abs(pointer.at - complex(x, y)) < reach:
                     self._camera = camera
                     self._game.pause()

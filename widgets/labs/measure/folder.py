@@ -4,9 +4,7 @@ measurements/NAME/ has the settings, the marked track and one picture, and goes 
 download. A film does not: it is under .labphys/, which a download passes over.
 """
 
-import filecmp
 import hashlib
-import itertools
 import re
 import shutil
 from dataclasses import fields
@@ -18,7 +16,7 @@ import pandas as pd
 
 from labphys import checks, files
 from labphys.checks import InputError
-from labphys.course.autosave import keeping
+from labphys.course.autosave import keep_upload, keeping
 from labphys.measurement.reading.video import Trace
 
 from .recordings import Footage, Recording, Search, Still, opened
@@ -78,11 +76,8 @@ class Folder:
             raise
         if recording.kind == "film" or place.stat().st_size > _SMALL * 10**6:
             return place.relative_to(self.home).as_posix(), recording
-        with keeping(name, self.path / "uploads"):
-            names = (checks.numbered(place.stem, n) + place.suffix for n in itertools.count(1))
-            paths = (self.path / "uploads" / each for each in names)
-            kept = next(p for p in paths if not p.exists() or filecmp.cmp(p, place, False))
-            shutil.move(place, kept)
+        kept = keep_upload(place.name, place.read_bytes(), self.path / "uploads")
+        shutil.rmtree(place.parent)
         return kept.relative_to(self.home).as_posix(), opened(lambda: kept)
 
     def drop_films_but(self, *wanted: str) -> None:

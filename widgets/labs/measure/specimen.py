@@ -35,7 +35,7 @@ def _file(home: Path, name: str) -> Path:
 
 def _kept_ball(home: Path, ball: Ball) -> tuple[str, Ball | None]:
     """The name under which this specimen is or will be kept, beside others of its name."""
-    for name in (checks.numbered(ball.name, n) for n in itertools.count(1)):
+    for name in checks.numberings(ball.name):
         if not _file(home, name).exists():
             break
         try:
