@@ -277,3 +277,13 @@ def test_a_curve_that_crosses_itself_too_often_is_refused():
     scribble = lp.Curve(np.random.default_rng(0).uniform(0, 1, (10_000, 2)))
     with pytest.raises(lp.InputError, match=r"shapes\[0\].*crosses itself too often"):
         lp.simulate(on(lp.Extruded(scribble, y=(0.5, 1))))
+
+
+@pytest.mark.parametrize("heading", [1, -1, 1j, -1j])
+def test_a_ball_leaves_a_long_flat_sheet_exactly_at_its_edge(heading):
+    """No surface is measured on the way there. It is too fast to follow the edge round."""
+    sheet = lp.Extruded(lp.Curve([(0.7, 0.2), (1.3, 0.2)]), y=(0.7, 1.3))
+    s = lp.Scenario(board=lp.Board((2, 2), shapes=[sheet], start=(1, 1))).ideal()
+    start = lp.State(velocity=(0.6 * heading.real, 0.6 * heading.imag), spin="rolling")
+    landing = lp.simulate(s, duration=0.75, start=start).impacts.iloc[0]
+    assert landing.t == approx(0.3 / 0.6 + math.sqrt(2 * 0.2 / G), abs=1e-6)

@@ -76,7 +76,7 @@ def is_clear(
 
 @inlined
 def coast(sim: Simulation, contacts: Rows[Contact], move: Vec, travel: float) -> None:
-    """Carry each gap along its normal. That is exact for a flat face, and a guess for others."""
+    """Carry the gaps of the faces that are ridden. Each other is left as the least it can be."""
     sim.clearance -= travel
     for contact in contacts:
-        contact.here.gap += dot(move, contact.here.normal)
+        contact.here.gap += dot(move, contact.here.normal) if contact.touching else -travel

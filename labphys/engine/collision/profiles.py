@@ -56,11 +56,8 @@ def _on_spline(
         low, high = (low, u) if slope >= 0.0 else (u, high)
         rise = max(speed_squared + dot(foot - point, bend), 1e-3 * speed_squared)
         move = -slope / rise if rise > 0.0 else 0.0
-        is_small = move * move * max(speed_squared, radius * abs(bend.x) + radius * abs(bend.y))
-        if (
-            is_small <= squared(tolerances.FOOT * radius)
-            and spline.first <= u + move <= spline.last
-        ):
+        shift = move * move * max(speed_squared, radius * abs(bend.x) + radius * abs(bend.y))
+        if shift <= squared(tolerances.FOOT * radius) and spline.first <= u + move <= spline.last:
             return foot + move * (tangent + (0.5 * move) * bend), WITHIN, u + move
         u = clamp(u + move, spline.first, spline.last)
         if not low < u < high:

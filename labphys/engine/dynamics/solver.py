@@ -222,9 +222,8 @@ def twist_against(contact: Contact, load: float, momentum: float) -> float:
 @inlined
 def rounded(velocity: Vec, spin: Vec) -> Velocities:
     """Rest, if the contacts have left nothing but rounding."""
-    if square(spin) < squared(tolerances.ROUNDING) and square(velocity) < squared(
-        tolerances.ROUNDING
-    ):
+    least = squared(tolerances.ROUNDING)
+    if square(spin) < least and square(velocity) < least:
         return Velocities(ZERO, ZERO)
     return Velocities(velocity, spin)
 

@@ -60,9 +60,7 @@ def _position_error(contact: Contact) -> float:
     here, ahead = contact.here, contact.ahead
     if contact.impulses.normal == 0.0:
         return here.gap - ahead.gap
-    if ahead.normal != here.normal and square(ahead.normal - here.normal) > squared(
-        tolerances.SHARPEST_TURN
-    ):
+    if square(ahead.normal - here.normal) > squared(tolerances.SHARPEST_TURN):
         return math.inf
     return abs(ahead.gap - here.gap)
 
@@ -106,9 +104,8 @@ def check_drift(sim: Simulation, contacts: Rows[Contact], h: float) -> tuple[flo
 @inlined
 def allowed_error(model: Model, h: float) -> float:
     """For a predicted curvature. A short split must miss by less to steer as well."""
-    if 2.0 * h >= model.step:
-        return max(model.touch, tolerances.CURVED)
-    return max(model.touch * min(1.0, squared(2.0 * h / model.step)), tolerances.CURVED)
+    share = 1.0 if 2.0 * h >= model.step else squared(2.0 * h / model.step)
+    return max(share * model.touch, tolerances.CURVED)
 
 
 @inlined
