@@ -12,6 +12,7 @@ from labphys.measurement.reading.video import Film
 
 TIMES = np.arange(40) / 30
 HEVC = {"codec": "libx265", "pixels": "yuv420p10le", "kind": "mov"}
+HDR = {"colorspace": "bt2020nc", "color_primaries": "bt2020", "color_trc": "arib-std-b67"}
 
 
 def card(number, width=96, height=64):
@@ -68,14 +69,22 @@ def test_every_frame_is_found_upright_at_its_time(form):
 
 @pytest.mark.parametrize(
     "form",
-    [{}, {"turns": 1}, {"turns": 2, "mirrored": True}, {"turns": 3, **HEVC}, {"pixels": "yuv444p"}],
+    [
+        {},
+        {"turns": 1},
+        {"turns": 2, "mirrored": True},
+        {"turns": 3, "options": HDR, **HEVC},
+        {"options": {"colorspace": "bt709", "color_range": "pc"}},
+        {"pixels": "yuv444p"},
+    ],
     ids=str,
 )
-def test_a_cutting_is_that_part_of_the_whole_picture(form):
+@pytest.mark.parametrize("longest", [None, 131])
+def test_a_cutting_is_that_part_of_the_whole_picture(form, longest):
     speckles = np.random.default_rng(1).integers(0, 256, (6, 70, 150, 3), np.uint8)
-    frame = next(Film(encoded(speckles, TIMES[:6], **form)).frames([1], None))
+    frame = next(Film(encoded(speckles, TIMES[:6], **form)).frames([1], longest))
     whole = frame.whole().astype(float)
-    for box in np.s_[:, :], np.s_[33:65, 31:97], np.s_[69:90, 140:400], np.s_[80:90, 5:9]:
+    for box in np.s_[:, :], np.s_[33:65, 31:97], np.s_[59:90, 120:400], np.s_[80:90, 5:9]:
         assert frame[box] == pytest.approx(whole[box], abs=0)
 
 

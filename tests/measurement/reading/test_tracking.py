@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from studio import BLUE, WHITE, Ball, Take, bouncing, drop, encoded, room
+from studio import BLUE, SKIN, WHITE, Ball, Take, bouncing, drop, encoded, room
 
 import labphys as lp
 from labphys.measurement.reading.video import Film, Hint, cuttings
@@ -116,7 +116,12 @@ def test_a_hidden_ball_has_no_position():
     assert not hidden[trace.frames].any()
     assert set(np.flatnonzero(clear)) <= set(trace.frames)
     assert misses[clear[trace.frames]].max() < 0.4
-    assert misses.max() < 2  # Where the post hides a part of it.
+    assert misses.max() < 1
+
+
+def test_a_hand_is_not_taken_for_a_ball_of_its_own_colour():
+    _, misses = followed(with_ball(drop(), colour=SKIN))
+    assert misses.max() < 1
 
 
 def test_a_ball_behind_a_rail_is_followed_all_the_way():

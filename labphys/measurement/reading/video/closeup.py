@@ -1,6 +1,7 @@
 """Looking closely for one ball in a frame, once its route is roughly known."""
 
 import cmath
+import math
 from typing import NamedTuple
 
 import cv2
@@ -16,6 +17,8 @@ from .scene import Scene, dimmed
 
 _SAMPLES = 16
 _LEAST_RIM = 0.65  # The share of it that must show. A rail may hide the rest throughout.
+_CLEAR_RIM = 0.8  # The same where the ball is not expected, so that a fist is not taken for it.
+_FAINT_RIM = 0.5
 _HIDDEN = 0.2  # With this much less of the rim than usual, the centre can be a pixel off.
 _VAGUEST = 0.12  # radii
 _SOUGHT_RADIUS = 5  # px. A larger ball is sought in a coarser picture.
@@ -28,6 +31,10 @@ class Found(NamedTuple):
     step: complex
     streak: float
     radius: float
+
+
+# It is there, though too faint or hidden to measure. Looking on would only find its shadow.
+UNCLEAR = Found(*[math.nan] * 4)
 
 
 class Closeup:
@@ -101,17 +108,19 @@ class Closeup:
         )
         return sight._replace(disc=disc.moved(part.corner)) if room > 0.9 * disc.radius else None
 
-    def measured(self, shot: Shot, place: complex, step: complex) -> Found | None:
+    def measured(self, shot: Shot, place: complex, step: complex, expected: bool) -> Found | None:
         """The ball, if it shows clearly within about half a radius of this place."""
         sight, radius, zoom = self._sight(shot, place, step), self._look.radius, self._reel.zoom
         if (
             sight is None
-            or sight.rim < self._least_rim
+            or sight.rim < (_FAINT_RIM if expected else max(_CLEAR_RIM, self._least_rim))
             or sight.error > max(_VAGUEST * radius, 0.7)
             or not 0.7 < sight.disc.radius / radius < 1.4
             or np.linalg.norm(sight.colour - self._colour) > self._leeway
         ):
             return None
+        if sight.rim < self._least_rim:
+            return UNCLEAR if sight.disc.streak < radius else None
         place = self._reel.in_view(shot.pose, sight.disc.place)
         return Found(place, step, sight.disc.streak / zoom, sight.disc.radius / zoom)
 

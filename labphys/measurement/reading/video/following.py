@@ -27,11 +27,11 @@ def follow(
     show = projector(reel)
     for count, frame in enumerate(frames.tolist()):
         foreseen = _foreseen(reel.film.times, found[:, 0], frame)
-        for place, step in _guesses(frame, show, found, route, rows[count], closeup):
+        for place, step, expected in _guesses(frame, show, found, route, rows[count], closeup):
             # A guess is a few pixels off, and a fit from there takes twice the steps.
             start = foreseen if abs(foreseen - place) < 0.3 * closeup.radius else place
             shot = show(frame, start, closeup.reach(abs(step)))
-            if sight := closeup.measured(shot, start, step):
+            if sight := closeup.measured(shot, start, step, expected):
                 found[frame] = sight
                 break
         progress((count + 1) / len(frames))
@@ -54,8 +54,8 @@ def _difference_weights(times: Floats) -> Floats:
 
 def _guesses(
     frame: int, show: Projector, found: Points, route: Route, row: int, closeup: Closeup
-) -> Iterator[tuple[complex, complex]]:
-    """Places and steps to start a fit from, the likeliest first."""
+) -> Iterator[tuple[complex, complex, bool]]:
+    """Places and steps to start a fit from, the likeliest first, and whether it is expected."""
     radius, wait = closeup.radius, route.frames[row] - frame
     near, step = route.places[row], route.steps[row]
     last = found[frame - 1, 0] if frame else np.nan
@@ -65,17 +65,21 @@ def _guesses(
         return closeup.sought(shot, middle, 3 * radius + 1.5 * abs(step))
 
     if not wait:
-        yield near, step
+        yield near, step, True
     if np.isfinite(last):
         before = last - found[frame - 2, 0]
         before = before if np.isfinite(before) else found[frame - 1, 1]
         if abs(before) < radius:
-            yield last + before, before
+            yield last + before, before, True
         if (place := sought(last, before)) is not None:
             # In a repeated frame, or across a bounce, it is faster than it seems.
-            yield place, before if abs(place - last) < 0.5 * abs(before) else place - last
-    elif (place := sought(near, step)) is not None:
-        yield place, step if abs(wait) < 2 else (near - place) / wait
+            step = before if abs(place - last) < 0.5 * abs(before) else place - last
+            yield place, step, abs(place - last - before) < radius
+        return
+    if 0 < abs(wait) * abs(step) < radius / 2:  # It has no row, having moved so little.
+        yield near, step, True
+    if (place := sought(near, step)) is not None:
+        yield place, step if abs(wait) < 2 else (near - place) / wait, False
 
 
 def on_a_path(times: Floats, places: Points, radius: float) -> NDArray[np.bool_]:

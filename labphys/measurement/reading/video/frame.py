@@ -68,7 +68,7 @@ class Frame:
         self.shape = (*self._upright.swapped((stored.height, stored.width)), 3)
 
     def whole(self) -> Picture:
-        return self._upright.shown(self._rgb(self.stored))
+        return self[:, :] if self.stored.height % 2 else self._upright.shown(self._rgb(self.stored))
 
     def __getitem__(self, box: tuple[slice, slice]) -> Picture:
         spans = [
@@ -91,17 +91,20 @@ def _reformatter() -> Any:
 
 
 def _cut(frame: "VideoFrame", left: int, top: int, right: int, bottom: int) -> "VideoFrame":
-    """The blocks that hold these corner pixels."""
+    """The blocks that hold these corners. FFmpeg would colour an odd number of rows otherwise."""
     from av import VideoFrame
 
     left, top = left - left % _BLOCK, top - top % _BLOCK
     width = min(right - right % _BLOCK + _BLOCK, frame.width) - left
     height = min(bottom - bottom % _BLOCK + _BLOCK, frame.height) - top
-    part, kind = VideoFrame(width, height, frame.format.name), _PLANAR[frame.format.name]
+    part, kind = (
+        VideoFrame(width, height + height % 2, frame.format.name),
+        _PLANAR[frame.format.name],
+    )
     part.colorspace, part.color_range = frame.colorspace, frame.color_range
     for source, target, coarseness in zip(frame.planes, part.planes, (1, 2, 2), strict=True):
         values = _values(source, kind)[top // coarseness :, left // coarseness :]
-        _values(target, kind)[:] = values[: target.height, : target.width]
+        _values(target, kind)[: len(values)] = values[: target.height, : target.width]
     return part
 
 
