@@ -31,6 +31,7 @@ from numba.extending import (
 from numba.misc.appdirs import AppDirs
 from numba.np.arrayobj import record_getattr, record_setattr
 
+from ...memory import release_memory
 from . import lanes
 from .records import Integers, Matrix, Record, Rows, is_vector, view
 
@@ -85,6 +86,7 @@ def entry(function: Callable[P, T]) -> Callable[P, T]:
         result = _load_or_compile(function, hints)
         address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
         llvmlite.binding.add_symbol(symbol, address)
+        release_memory()
         return result
 
     def call(*arguments: Any) -> Any:

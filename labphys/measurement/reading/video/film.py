@@ -1,7 +1,5 @@
 """An opened film: its frames' times, and any frame's picture."""
 
-import ctypes
-import sys
 from array import array
 from collections.abc import Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -10,6 +8,7 @@ import numpy as np
 
 from .... import checks, files
 from ....checks import InputError
+from ....memory import release_memory
 from ..media import MINUTES, Media, start_of, stated_time_unit
 from .arrays import Floats, Frames, Picture, Size
 from .frame import Frame, Scaler, Upright, one_field
@@ -171,12 +170,6 @@ class Film:
         if found is None or found.is_corrupt or found.pts != stamp:
             raise self._media.damaged()
         return found
-
-
-def release_memory() -> None:
-    """Linux keeps what the last decoder freed, often in pieces that the next cannot use."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
 
 
 def _up_to(stamp: int, packets: Iterator[Any]) -> Iterator[Any]:

@@ -7,10 +7,11 @@ import numpy as np
 
 from .... import checks
 from ....checks import InputError
+from ....memory import release_memory
 from . import choice
 from .arrays import Floats, Frames, Points, as_pairs
 from .camera import Pose
-from .film import Film, release_memory
+from .film import Film
 from .following import follow, on_a_path
 from .reel import Reel
 from .repeats import without_repeats
