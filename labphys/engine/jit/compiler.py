@@ -31,8 +31,8 @@ from numba.extending import (
 from numba.misc.appdirs import AppDirs
 from numba.np.arrayobj import record_getattr, record_setattr
 
-from ...memory import release_memory
 from . import lanes
+from .memory import release_memory
 from .records import Integers, Matrix, Record, Rows, is_vector, view
 
 P = ParamSpec("P")

@@ -8,7 +8,7 @@ import numpy as np
 
 from .... import checks, files
 from ....checks import InputError
-from ....memory import release_memory
+from ....engine.jit.memory import release_memory
 from ..media import MINUTES, Media, start_of, stated_time_unit
 from .arrays import Floats, Frames, Picture, Size
 from .frame import Frame, Scaler, Upright, one_field

@@ -7,7 +7,7 @@ import numpy as np
 
 from .... import checks
 from ....checks import InputError
-from ....memory import release_memory
+from ....engine.jit.memory import release_memory
 from . import choice
 from .arrays import Floats, Frames, Points, as_pairs
 from .camera import Pose
