@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from .arrays import Floats, Picture
-from .camera import STILL, Pose
+from .camera import STILL
 from .choice import Route
 from .reel import Reel, Shot
 from .scene import Scene, dimmed
@@ -35,7 +35,7 @@ class Backdrop:
         self._room: Picture = np.zeros((*reel.size[::-1], 3), np.uint8)
         total = np.zeros(scene.room.shape[:2], np.float32)
         for frame, picture, change in _samples(reel, scene, route):
-            row, pose = route.frames.searchsorted(frame), Pose(*reel.poses[frame].tolist())
+            row, pose = route.frames.searchsorted(frame), reel.pose(frame)
             # What differs from the usual counts only where nothing else is seen, as in a ghost.
             changed = cv2.dilate((change > scene.faintest).view(np.uint8), np.ones((5, 5)))
             weight = np.where(changed, 1, 100).astype(np.float32)

@@ -96,9 +96,8 @@ def route(ball: Trail, trails: list[Trail], film: Film) -> Route:
     frames, rows = np.unique(np.concatenate([part.frames for part in parts]), return_index=True)
     places = np.concatenate([part.places for part in parts])[rows]
     streaks = np.concatenate([part.streaks for part in parts])[rows]
-    steps = np.concatenate([_steps(film.times[p.frames] * film.rate, p.places) for p in parts])[
-        rows
-    ]
+    own_steps = [_steps(film.times[part.frames] * film.rate, part.places) for part in parts]
+    steps = np.concatenate(own_steps)[rows]
     shutter = float(np.median((abs(streaks) / (abs(steps) + 1e-9))[np.argsort(abs(steps))[-5:]]))
     return Route(frames, places, steps, ball.typical.radius, min(max(shutter, 0.1), 1))
 

@@ -97,10 +97,8 @@ def _cut(frame: "VideoFrame", left: int, top: int, right: int, bottom: int) -> "
     left, top = left - left % _BLOCK, top - top % _BLOCK
     width = min(right - right % _BLOCK + _BLOCK, frame.width) - left
     height = min(bottom - bottom % _BLOCK + _BLOCK, frame.height) - top
-    part, kind = (
-        VideoFrame(width, height + height % 2, frame.format.name),
-        _PLANAR[frame.format.name],
-    )
+    part = VideoFrame(width, height + height % 2, frame.format.name)
+    kind = _PLANAR[frame.format.name]
     part.colorspace, part.color_range = frame.colorspace, frame.color_range
     for source, target, coarseness in zip(frame.planes, part.planes, (1, 2, 2), strict=True):
         values = _values(source, kind)[top // coarseness :, left // coarseness :]

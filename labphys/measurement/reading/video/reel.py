@@ -63,8 +63,11 @@ class Reel:
         place = complex(place.real / self._zooms[0], place.imag / self._zooms[1])
         return (place - pose.shift) / pose.turn
 
+    def pose(self, frame: int) -> Pose:
+        return Pose(*self.poses[frame].tolist())
+
     def shot(self, frame: int, picture: Picture | Frame, corner: complex = 0) -> Shot:
-        return Shot(picture, corner, Pose(*self.poses[frame].tolist()), self.gains[frame])
+        return Shot(picture, corner, self.pose(frame), self.gains[frame])
 
     def keep(self, frame: int, picture: Frame, place: complex, reach: float) -> None:
         shot = self.shot(frame, picture)

@@ -69,10 +69,8 @@ class _Rim:
         )
         covered = np.square(along + half) + across < max(disc.radius - band, 0) ** 2
         pixels = np.flatnonzero(touched & ~covered)
-        if (
-            count := len(pixels)
-        ) > _MOST_PIXELS:  # Steps of the golden ratio fall in with no pattern.
-            turns = np.arange(count) * 0.6180339887
+        if (count := len(pixels)) > _MOST_PIXELS:
+            turns = np.arange(count) * 0.6180339887  # The golden ratio falls in with no pattern.
             pixels = pixels[turns - np.floor(turns) < _MOST_PIXELS / count]
         rows, columns = np.divmod(pixels, len(x))
         self.x, self.y = x[columns], y[rows]

@@ -10,7 +10,6 @@ from ....checks import InputError
 from ....engine.jit.memory import release_memory
 from . import choice
 from .arrays import Floats, Frames, Points, as_pairs
-from .camera import Pose
 from .film import Film
 from .following import follow, on_a_path
 from .reel import Reel
@@ -121,7 +120,7 @@ def _about_camera(reel: Reel, seen: Frames) -> Iterator[str]:
     film = reel.film
     if shaken := reel.shaken.sum():
         yield f"the camera moves too far in {shaken} frame(s), which were left out."
-    wobble = max(Pose(*pose).reach(film.size) for pose in reel.poses[seen])
+    wobble = max(reel.pose(frame).reach(film.size) for frame in seen)
     if wobble > _WOBBLE * max(film.size):
         yield (
             f"the camera moves by up to {wobble:.0f} pixels. That was taken out, but only as "
